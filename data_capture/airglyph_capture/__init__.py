@@ -1,0 +1,1 @@
+"""Files of drawings and recordings of sessions."""

@@ -1,0 +1,1 @@
+"""What travels between a whiteboard and the server: drawings, messages and their limits."""

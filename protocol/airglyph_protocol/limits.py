@@ -1,0 +1,16 @@
+"""Sizes past which input is refused. Each is far above real use."""
+
+MAX_STROKES = 2_000
+"""Strokes in one drawing."""
+
+MAX_POINTS = 100_000
+"""Points in one drawing: 18 minutes of ink at 90 Hz."""
+
+MAX_MESSAGE_BYTES = 16 * 2**20
+"""One encoded message, one line of a drawings file, or one image file."""
+
+MAX_IMAGE_PIXELS = 25_000_000
+"""Width times height of an image. A 1024x768 screenshot has 786,432."""
+
+MAX_LABEL_LENGTH = 200
+"""Characters in a label or a writer's name."""

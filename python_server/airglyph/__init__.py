@@ -1,0 +1,1 @@
+"""Recognise symbols drawn on a VR whiteboard."""

@@ -1,0 +1,3 @@
+from airglyph.cli import main
+
+main()

@@ -1,0 +1,32 @@
+"""The `airglyph` command. Each command imports what it needs when it runs, so that help is instant."""
+
+import io
+import sys
+from importlib import import_module
+
+import typer
+
+from airglyph_protocol.errors import InputError
+
+COMMANDS = ("serve", "demo", "train", "recognize", "evaluate", "replay", "bench")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    app = typer.Typer(
+        help="Recognise symbols drawn on a VR whiteboard.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name in COMMANDS:
+        app.command(name)(getattr(import_module(f"airglyph.cli.{name}"), name))
+    try:
+        app(prog_name="airglyph")
+    except (InputError, OSError) as error:
+        sys.exit(f"airglyph: {error}")
+    except MemoryError as error:
+        sys.exit(f"airglyph: out of memory. {error}")

@@ -1,0 +1,89 @@
+"""Options that several commands share, and the recogniser that they describe."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from airglyph.cli.console import showing_progress
+from airglyph.recognizers.methods import Method, MethodName, Rule
+from airglyph_protocol.errors import InputError
+
+if TYPE_CHECKING:
+    from airglyph.recognizers.recognizer import Recognizer
+
+DEFAULT_LIBRARY = "technical"
+
+DataArgument = Annotated[
+    Path,
+    typer.Argument(
+        metavar="DATA", help="A drawings file (.jsonl, .jsonl.gz), an image, or a folder of images."
+    ),
+]
+ModelOption = Annotated[Path | None, typer.Option("--model", metavar="FILE", help="A model made by `train`.")]
+LibraryOption = Annotated[
+    str | None,
+    typer.Option(
+        "--library", metavar="NAME", help=f"A symbol library or its folder. [default: {DEFAULT_LIBRARY}]"
+    ),
+]
+MethodOption = Annotated[
+    MethodName | None, typer.Option("--method", help=f"The recognition method. [default: {Method.name}]")
+]
+HiddenOption = Annotated[
+    str | None,
+    typer.Option(
+        "--hidden",
+        metavar="N,N",
+        help=f"deep-elm: neurons in each hidden layer. [default: {','.join(map(str, Method.hidden))}]",
+    ),
+]
+MembersOption = Annotated[
+    int | None,
+    typer.Option(
+        "--members", metavar="N", help=f"deep-elm: networks in the ensemble. [default: {Method.members}]"
+    ),
+]
+CombineOption = Annotated[
+    Rule | None, typer.Option("--combine", help=f"deep-elm: the ensemble's rule. [default: {Method.combine}]")
+]
+
+
+def parse_hidden(text: str) -> tuple[int, ...]:
+    """Layer sizes as the paper writes them: `600,10000` or `(600, 10000)`."""
+    try:
+        return tuple(int(size) for size in text.strip("() ").split(","))
+    except ValueError:
+        raise InputError(f"--hidden takes whole numbers such as 600,10000, not {text!r}") from None
+
+
+def chosen_method(
+    name: MethodName | None, hidden: str | None, members: int | None, combine: Rule | None
+) -> Method:
+    """The method that the options describe; those left out keep their defaults."""
+    given: dict[str, Any] = {
+        "name": name,
+        "hidden": None if hidden is None else parse_hidden(hidden),
+        "members": members,
+        "combine": combine,
+    }
+    return Method(**{key: value for key, value in given.items() if value is not None})
+
+
+def chosen_recognizer(model: Path | None, library: str | None, method: Method) -> "Recognizer":
+    """Load `model`, or else fit `method` to `library` (from the cache after the first time)."""
+    if model is None:
+        from airglyph.libraries.fitting import fit_library
+        from airglyph.libraries.library import load_library
+
+        with showing_progress():
+            return fit_library(load_library(library or DEFAULT_LIBRARY), method)
+    if library is not None:
+        raise InputError("give --model or --library, not both")
+    if method != Method():
+        raise InputError(
+            "a model file is already fitted, so it takes no method options; give them to `train`"
+        )
+    from airglyph.recognizers.model_file import load_model
+
+    return load_model(model)

@@ -1,0 +1,1 @@
+"""Measuring the product: cross-validation, replays and benchmarks."""

@@ -1,0 +1,1 @@
+"""Geometry and pixels: everything that happens to ink before a recogniser sees it."""

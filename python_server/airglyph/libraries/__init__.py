@@ -1,0 +1,1 @@
+"""Symbol libraries: a folder of SVG files and a manifest each."""

@@ -1,0 +1,1 @@
+"""Recognition methods, as scikit-learn estimators, and their model files."""
