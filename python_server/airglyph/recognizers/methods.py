@@ -4,8 +4,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
+from airglyph_protocol.errors import InputError
+
 if TYPE_CHECKING:
     from airglyph.recognizers.recognizer import Recognizer
+
+MAX_NEURONS = 30_000
+MAX_LAYERS = 8
+MAX_MEMBERS = 100
 
 
 class MethodName(StrEnum):
@@ -28,6 +34,14 @@ class Method:
     hidden: tuple[int, ...] = (300, 4000)
     members: int = 1
     combine: Rule = Rule.MEAN
+
+    def __post_init__(self) -> None:
+        if not 1 <= len(self.hidden) <= MAX_LAYERS or not all(1 <= n <= MAX_NEURONS for n in self.hidden):
+            raise InputError(
+                f"hidden takes 1 to {MAX_LAYERS} layers of 1 to {MAX_NEURONS:,} neurons, not {self.hidden}"
+            )
+        if not 1 <= self.members <= MAX_MEMBERS:
+            raise InputError(f"members must be from 1 to {MAX_MEMBERS}, not {self.members}")
 
     def build(self) -> "Recognizer":
         from airglyph.recognizers.deep_elm.pixels import PixelRecognizer

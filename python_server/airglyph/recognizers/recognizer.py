@@ -1,7 +1,7 @@
 """What every recognition method offers, whatever it does inside."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
+from airglyph.progress import track
 from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate, Recognition
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
@@ -89,6 +90,20 @@ def labels_of(drawings: Sequence[Drawing]) -> NDArray[np.str_]:
         if drawing.label is None:
             raise InputError("the drawing has no label").at(drawing.source or f"drawing {number}")
     return np.array([drawing.label for drawing in drawings])
+
+
+def describe_each(describe: Callable[[Drawing], NDArray[Any]], drawings: Sequence[Drawing]) -> NDArray[Any]:
+    """Stack `describe(drawing)` for each drawing. An `InputError` says which drawing was at fault."""
+    stacked = np.empty(0)
+    for index, drawing in enumerate(track(drawings, "Preparing drawings")):
+        try:
+            features = describe(drawing)
+        except InputError as error:
+            raise error.at(drawing.source or f"drawing {index + 1}") from None
+        if index == 0:
+            stacked = np.empty((len(drawings), *features.shape), features.dtype)
+        stacked[index] = features
+    return stacked
 
 
 def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:

@@ -1,0 +1,42 @@
+"""`airglyph recognize`"""
+
+import json
+from itertools import tee
+from typing import Annotated
+
+import typer
+
+from airglyph.cli import options
+from airglyph_protocol.errors import InputError
+
+
+def recognize(
+    data: options.DataArgument,
+    model: options.ModelOption = None,
+    library: options.LibraryOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a drawing.")] = False,
+    method: options.MethodOption = None,
+    hidden: options.HiddenOption = None,
+    members: options.MembersOption = None,
+    combine: options.CombineOption = None,
+) -> None:
+    """Print five candidates for each drawing."""
+    import msgspec
+
+    from airglyph_capture.drawings import read_each
+
+    chosen = options.chosen_method(method, hidden, members, combine)
+    drawings, originals, first = tee(read_each(data), 3)
+    next(first)  # a broken file is reported before any model is fitted
+    del first
+    recognizer = options.chosen_recognizer(model, library, chosen)
+    for drawing, answer in zip(originals, recognizer.recognize_all(drawings), strict=True):
+        if isinstance(answer, InputError):
+            print(
+                json.dumps({"candidates": [], "unknown": True, "error": str(answer)}) if as_json else answer
+            )
+        elif as_json:
+            print(json.dumps(msgspec.to_builtins(answer)))
+        elif not isinstance(drawing, InputError):
+            ranking = ", ".join(f"{c.label} {c.score:.2f}" for c in answer.candidates)
+            print(f"{drawing.source}: {'unknown; nearest are ' if answer.unknown else ''}{ranking}")

@@ -1,0 +1,36 @@
+"""`airglyph train`"""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airglyph.cli import options
+from airglyph.cli.console import showing_progress
+from airglyph.progress import track
+
+
+def train(
+    data: options.DataArgument,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    method: options.MethodOption = None,
+    hidden: options.HiddenOption = None,
+    members: options.MembersOption = None,
+    combine: options.CombineOption = None,
+) -> None:
+    """Fit a model to labelled drawings."""
+    from airglyph.recognizers.model_file import check_replaceable, save_model
+    from airglyph_capture.drawings import read_drawings
+
+    started = time.perf_counter()
+    chosen = options.chosen_method(method, hidden, members, combine)
+    check_replaceable(output)
+    with showing_progress():
+        drawings = list(track(read_drawings(data), "Reading drawings"))
+        recognizer = chosen.build().fit(drawings)
+    save_model(recognizer, output)
+    typer.echo(
+        f"Fitted {chosen.name} to {len(drawings):,} drawings of {len(recognizer.classes_):,} labels "
+        f"in {time.perf_counter() - started:.1f} s: {output}"
+    )

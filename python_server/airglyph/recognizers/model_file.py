@@ -1,0 +1,143 @@
+"""Model files: a ZIP archive of `model.json` and the NumPy arrays that it names.
+
+Every weight is stored, the random ones too, so answers never depend on NumPy's random streams.
+Nothing is pickled: only the kinds of object listed here can come out of a file.
+"""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_zipfile
+
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from airglyph.recognizers.deep_elm.deep import DeepELMClassifier
+from airglyph.recognizers.deep_elm.ensemble import ELMEnsembleClassifier
+from airglyph.recognizers.deep_elm.layer import Layer
+from airglyph.recognizers.deep_elm.pixels import PixelRecognizer
+from airglyph.recognizers.recognizer import Recognizer
+from airglyph_capture.atomic import write_atomically
+from airglyph_protocol.drawing import Drawing, as_strokes
+from airglyph_protocol.errors import InputError
+
+FORMAT = "airglyph-model"
+VERSION = 1
+
+# These names, and the parameters and learned attributes of each kind, are part of the format.
+_KINDS: dict[str, type[Any]] = {
+    "deep-elm": PixelRecognizer,
+    "elm-ensemble": ELMEnsembleClassifier,
+    "elm-network": DeepELMClassifier,
+    "layer": Layer,
+}
+_NAMES = {kind: name for name, kind in _KINDS.items()}
+_PROBE = Drawing(as_strokes([[[0, 0, 0], [1, 2, 10], [2, 0, 20]]]))
+_DAMAGE = (
+    BadZipFile,
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    EOFError,
+    RuntimeError,
+    MemoryError,
+    OSError,
+)
+
+
+def save_model(recognizer: Recognizer, path: str | PathLike[str]) -> None:
+    """Write a fitted recogniser. `path` holds either its old content or the whole model."""
+    check_is_fitted(recognizer)
+    with write_atomically(Path(path)) as file, ZipFile(file, "w") as archive:
+        contents = {"format": FORMAT, "version": VERSION, "model": _store(recognizer, archive)}
+        archive.writestr(ZipInfo("model.json"), json.dumps(contents, indent=1))
+
+
+def check_replaceable(path: Path) -> None:
+    """Raise `InputError` if saving to `path` would destroy something other than an earlier model."""
+    if not path.exists() or (path.is_file() and path.stat().st_size == 0):
+        return
+    if is_zipfile(path):
+        with ZipFile(path) as archive:
+            if "model.json" in archive.namelist():
+                return
+    raise InputError(f"{path} exists and is not a model; choose another name, or delete it first")
+
+
+def load_model(path: str | PathLike[str]) -> Recognizer:
+    """Read what `save_model` wrote. Raises `InputError` for a missing, damaged or newer file."""
+    if not Path(path).is_file():
+        raise InputError(f"{path}: there is no such model file; `airglyph train` makes one")
+    with Path(path).open("rb") as file:
+        try:
+            with ZipFile(file) as archive:
+                return _read(archive)
+        except InputError as error:
+            raise error.at(str(path)) from None
+        except _DAMAGE as error:
+            raise InputError(f"{path}: not an Airglyph model, or a damaged one ({error})") from None
+
+
+def _read(archive: ZipFile) -> Recognizer:
+    if any(entry.compress_type != ZIP_STORED for entry in archive.infolist()):
+        raise ValueError("its entries are compressed")  # so memory is bounded by the size of the file
+    contents = json.loads(archive.read("model.json"))
+    if contents["format"] != FORMAT:
+        raise ValueError("model.json is of another format")
+    if contents["version"] > VERSION:
+        raise InputError(
+            f"the model has format version {contents['version']}, and this Airglyph reads up to "
+            f"{VERSION}; upgrade Airglyph"
+        )
+    recognizer: Recognizer = _restore(contents["model"], archive)
+    scores = recognizer.predict_proba([_PROBE])
+    if scores.shape != (1, len(recognizer.classes_)) or not np.isfinite(scores).all():
+        raise ValueError("its weights give no scores")
+    return recognizer
+
+
+def _store(value: Any, archive: ZipFile) -> Any:
+    """`value` as JSON, with its arrays moved into `archive`."""
+    if isinstance(value, np.ndarray):
+        name = f"{len(archive.infolist())}.npy"
+        with archive.open(ZipInfo(name), "w", force_zip64=True) as entry:
+            np.save(entry, np.array(value.tolist()) if value.dtype == object else value, allow_pickle=False)
+        return {"array": name}
+    if isinstance(value, list | tuple):
+        return [_store(item, archive) for item in value]
+    if type(value) in _NAMES:
+        names = value.get_params(deep=False) if isinstance(value, BaseEstimator) else vars(value)
+        return {
+            "kind": _NAMES[type(value)],
+            "parameters": {name: _store(getattr(value, name), archive) for name in names},
+            "learned": {
+                name: _store(item, archive) for name, item in vars(value).items() if _is_learned(name)
+            },
+        }
+    if isinstance(value, np.random.RandomState):
+        return None
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _restore(value: Any, archive: ZipFile) -> Any:
+    if isinstance(value, list):
+        return tuple(_restore(item, archive) for item in value)
+    if not isinstance(value, dict):
+        return value
+    if "array" in value:
+        with archive.open(value["array"]) as entry:
+            return np.lib.format.read_array(entry, allow_pickle=False)
+    restored = _KINDS[value["kind"]](
+        **{name: _restore(item, archive) for name, item in value["parameters"].items()}
+    )
+    for name, item in value["learned"].items():
+        if _is_learned(name):
+            setattr(restored, name, _restore(item, archive))
+    return restored
+
+
+def _is_learned(name: str) -> bool:
+    return name.endswith("_") and not name.startswith("_")
