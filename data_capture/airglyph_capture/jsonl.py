@@ -1,0 +1,159 @@
+"""The drawings file: JSON Lines in UTF-8, plain or gzipped, one drawing a line."""
+
+import base64
+import gzip
+import io
+import json
+import math
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from airglyph_capture.atomic import write_atomically
+from airglyph_protocol.drawing import Drawing, as_strokes
+from airglyph_protocol.errors import InputError
+from airglyph_protocol.limits import MAX_LABEL_LENGTH, MAX_MESSAGE_BYTES
+
+MAX_EXPANSION = 200
+"""Times its own size that a gzip file may unpack to, past its first 64 MiB. Real ink unpacks to under 10."""
+
+MAX_LEADING_JUNK = 100
+"""Lines that are not JSON objects, before the first that is, past which the file is of another kind."""
+
+_FREE_EXPANSION = 64 * 2**20
+_LINE_COST = 64  # counted towards the expansion, because even an empty line takes time
+_GZIP_MAGIC = b"\x1f\x8b"
+_EXAMPLE = '{"label": "dash", "strokes": [[[0, 0], [9, 0]]]}'
+
+
+def read_jsonl(path: Path) -> Iterator[Drawing | InputError]:
+    """Each line's drawing or error. Raises `InputError` if the file is damaged or of another kind."""
+    junk: list[InputError] = []
+    begun = False
+    for number, line in _lines(path):
+        source = f"{path}, line {number}"
+        item: Drawing | InputError
+        try:
+            record = _parse(line)
+            begun = True
+            item = _drawing(record, source)
+        except InputError as error:
+            item = error.at(source)
+            if not begun:
+                junk.append(item)
+                if len(junk) > MAX_LEADING_JUNK:
+                    break
+                continue
+        yield from junk
+        junk.clear()
+        yield item
+    if junk:
+        message = f"{junk[0]}. This is not a drawings file, which has one object a line, as in {_EXAMPLE}"
+        raise InputError(message, junk[0].code)
+
+
+def write_jsonl(drawings: Iterable[Drawing], path: str | Path) -> None:
+    """Write a drawings file, whole or not at all. It is gzipped if `path` ends in `.gz`."""
+    path = Path(path)
+    zipped = path.suffix.lower() == ".gz"
+    with (
+        write_atomically(path) as file,
+        gzip.GzipFile("", "wb", 4, file, mtime=0) if zipped else nullcontext(file) as lines,
+    ):
+        for drawing in drawings:
+            line = json.dumps(_record(drawing), ensure_ascii=False, separators=(",", ":"))
+            lines.write(f"{line}\n".encode(errors="backslashreplace"))
+
+
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that are not blank, with their numbers. One over the limit is cut just past it."""
+    with path.open("rb") as file:
+        zipped = file.peek(2).startswith(_GZIP_MAGIC)
+        allowance = _FREE_EXPANSION + MAX_EXPANSION * path.stat().st_size if zipped else math.inf
+        number, starts_line = 0, True
+        with io.TextIOWrapper(gzip.open(file) if zipped else file, "utf-8-sig", "surrogateescape") as text:
+            try:
+                while piece := text.readline(MAX_MESSAGE_BYTES + 1):
+                    allowance -= len(piece) + _LINE_COST
+                    if allowance < 0:
+                        message = f"it unpacks to over {MAX_EXPANSION} times its size; unpack it first"
+                        raise InputError(message, "too_large").at(str(path))
+                    number += starts_line
+                    if starts_line and (len(piece) > MAX_MESSAGE_BYTES or not piece.isspace()):
+                        yield number, piece
+                    starts_line = piece.endswith("\n")
+            except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+                message = f"the gzip file is cut short or damaged ({error})"
+                raise InputError(message).at(f"{path}, line {number + 1}") from None
+
+
+def _parse(line: str) -> dict[str, Any]:
+    if len(line) > MAX_MESSAGE_BYTES:
+        raise InputError(f"the line is over the limit of {MAX_MESSAGE_BYTES:,} characters", "too_large")
+    try:
+        try:
+            record = msgspec.json.decode(line)
+        except msgspec.DecodeError:
+            # The slower parser also takes NaN and Infinity, and the byte-order mark of a joined file.
+            record = json.loads(line.encode())
+    except UnicodeError:
+        raise InputError("the text is not UTF-8") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply", "too_large") from None
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON at column {error.pos + 1} ({error.msg})") from None
+    except ValueError:
+        raise InputError("a number has too many digits", "too_large") from None
+    if not isinstance(record, dict):
+        raise InputError("the line is not a JSON object")
+    return record
+
+
+def _drawing(record: dict[str, Any], source: str) -> Drawing:
+    if "strokes" not in record:
+        raise InputError('the drawing has no "strokes"', "bad_drawing")
+    return Drawing(
+        strokes=as_strokes(record.pop("strokes")),
+        image=_image(record.pop("image_base64", None)),
+        label=_name(record.pop("label", None), "label"),
+        writer=_name(record.pop("writer", None), "writer"),
+        extra=record,
+        source=source,
+    )
+
+
+def _image(text: Any) -> bytes | None:
+    try:
+        return None if text is None else base64.b64decode(text, validate=True)
+    except (TypeError, ValueError):
+        raise InputError('"image_base64" is not Base64 text', "bad_drawing") from None
+
+
+def _name(value: Any, key: str) -> str | None:
+    """A label or writer as text. A table's export gives 7.0 for 7, and NaN or "" for none."""
+    if isinstance(value, float) and not math.isinf(value):
+        value = None if math.isnan(value) else int(value) if value.is_integer() else str(value)
+    if value is None or value == "":
+        return None
+    if type(value) not in (str, int):
+        raise InputError(f'"{key}" must be text or a number', "bad_drawing")
+    name = str(value)
+    if len(name) > MAX_LABEL_LENGTH:
+        raise InputError(f'"{key}" is over the limit of {MAX_LABEL_LENGTH} characters', "too_large")
+    if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in name):
+        raise InputError(f'"{key}" holds a NUL or half of a surrogate pair', "bad_drawing")
+    return name
+
+
+def _record(drawing: Drawing) -> dict[str, Any]:
+    known = {
+        "label": drawing.label,
+        "writer": drawing.writer,
+        "strokes": [stroke.tolist() for stroke in drawing.strokes],
+        "image_base64": None if drawing.image is None else base64.b64encode(drawing.image).decode(),
+    }
+    return {**drawing.extra, **{key: value for key, value in known.items() if value is not None}}
