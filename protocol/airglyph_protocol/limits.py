@@ -14,3 +14,12 @@ MAX_IMAGE_PIXELS = 25_000_000
 
 MAX_LABEL_LENGTH = 200
 """Characters in a label or a writer's name."""
+
+MAX_MESSAGE_VALUES = 1_000_000
+"""Array items and map entries in one message, at any depth. A drawing of `MAX_POINTS` has 400,000."""
+
+MAX_MAP_ENTRIES = 1_000
+"""Keys in one map of a message."""
+
+MAX_ID_LENGTH = 64
+"""Characters in a request's id, where it is a string."""

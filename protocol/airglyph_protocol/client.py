@@ -1,0 +1,87 @@
+"""A small blocking client."""
+
+import math
+from collections.abc import Sequence
+from itertools import count
+from typing import Any, Self
+
+import zmq
+
+from airglyph_protocol import DEFAULT_PORT, DEFAULT_TIMEOUT
+from airglyph_protocol.candidates import Recognition
+from airglyph_protocol.codec import decode_reply, encode
+from airglyph_protocol.drawing import Drawing, as_strokes
+from airglyph_protocol.errors import InputError
+from airglyph_protocol.messages import Error, Recognize
+
+DEFAULT_ADDRESS = f"tcp://127.0.0.1:{DEFAULT_PORT}"
+_LONGEST_TIMEOUT_MS = 2**31 - 1
+
+
+class Client:
+    """Asks one server, a request at a time. Give each thread its own.
+
+    `address` is `tcp://HOST:PORT` or `HOST:PORT`, and `timeout` is in seconds for each request. The
+    server may start later or restart: the client connects again by itself.
+    """
+
+    def __init__(self, address: str = DEFAULT_ADDRESS, timeout: float = DEFAULT_TIMEOUT) -> None:
+        if not timeout > 0:
+            raise InputError(f"the timeout must be above 0 seconds, not {timeout}")
+        self.address = address if "://" in address else f"tcp://{address}"
+        self.timeout = timeout
+        self._ids = count(1)
+        self._socket = self._connect()
+
+    def recognize(self, drawing_or_strokes: Any = None, image: bytes | None = None) -> Recognition:
+        """Candidates for a `Drawing`, or for strokes (lists or arrays of points), an image, or both.
+
+        Raises `InputError`, with the server's code, for an error reply, and `TimeoutError` for none.
+        """
+        if not isinstance(image, bytes | None):
+            raise InputError(f"image must be the bytes of an image file, not {type(image).__name__}")
+        if isinstance(drawing_or_strokes, Drawing):
+            drawing = Drawing(drawing_or_strokes.strokes, image or drawing_or_strokes.image)
+        else:
+            drawing = Drawing(as_strokes([] if drawing_or_strokes is None else drawing_or_strokes), image)
+        reply = decode_reply(self.exchange([encode(Recognize.of(drawing, next(self._ids)))]))
+        if isinstance(reply, Error):
+            raise InputError(reply.message, reply.code)
+        return Recognition(reply.candidates, reply.unknown)
+
+    def exchange(self, frames: Sequence[bytes]) -> bytes:
+        """Send frames as they are, and return the encoded reply."""
+        if self._socket.closed:
+            raise ValueError("the client is closed")
+        try:
+            self._socket.send_multipart(frames)
+            return self._socket.recv_multipart()[-1]
+        except BaseException as error:
+            # On a new connection, a late reply cannot be taken for that of the next request.
+            self._socket.close()
+            self._socket = self._connect()
+            if isinstance(error, zmq.Again):
+                raise TimeoutError(
+                    f"no answer from {self.address} in {self.timeout:g} s; is `airglyph serve` running there?"
+                ) from None
+            raise
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _connect(self) -> "zmq.Socket[bytes]":
+        socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
+        socket.linger = 0
+        socket.sndtimeo = socket.rcvtimeo = math.ceil(min(self.timeout * 1000, _LONGEST_TIMEOUT_MS))
+        try:
+            socket.connect(self.address)
+        except zmq.ZMQError:
+            socket.close()
+            raise InputError(f"{self.address!r} is not an address such as {DEFAULT_ADDRESS}") from None
+        return socket

@@ -1,0 +1,129 @@
+"""Messages to MessagePack and back, within the limits. Any bytes give a message or an `InputError`."""
+
+from collections.abc import Mapping, Sized
+from contextlib import suppress
+from typing import Any, NoReturn, TypeVar, cast, get_args
+
+import msgpack
+import msgspec
+
+from airglyph_protocol.errors import InputError
+from airglyph_protocol.limits import MAX_MAP_ENTRIES, MAX_MESSAGE_BYTES, MAX_MESSAGE_VALUES, MAX_POINTS
+from airglyph_protocol.messages import Message, Reply, Request, RequestId
+
+M = TypeVar("M", bound=Message)
+
+
+def _by_type(union: Any) -> dict[str, Any]:
+    return {kind.__struct_config__.tag: kind for kind in get_args(union) or (union,)}
+
+
+_REQUESTS = _by_type(Request)
+_REPLIES = _by_type(Reply)
+
+
+def encode(message: Message) -> bytes:
+    """One frame. Raises `InputError` if it is over the size limit."""
+    frame: bytes = msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
+    _check_size(frame)
+    return frame
+
+
+def decode_request(frame: bytes) -> Request:
+    return cast(Request, _decode(frame, _REQUESTS))
+
+
+def decode_reply(frame: bytes) -> Reply:
+    return cast(Reply, _decode(frame, _REPLIES))
+
+
+def read_id(frame: bytes) -> RequestId:
+    """The id of a message that may be broken, cut short or too large, without building the rest of it."""
+    reader = _reader(frame, max_array_len=0, max_map_len=0)
+    with suppress(ValueError, msgpack.UnpackException, msgspec.ValidationError):
+        for _ in range(min(reader.read_map_header(), MAX_MAP_ENTRIES)):
+            if reader.unpack() == "id":
+                return cast(RequestId, msgspec.convert(reader.unpack(), RequestId))
+            reader.skip()
+    return None
+
+
+def _decode(frame: bytes, kinds: Mapping[str, type[M]]) -> M:
+    _check_size(frame)
+    _check_whole(frame)
+    fields = _unpack(frame)
+    if not isinstance(fields, dict) or not isinstance(name := fields.get("type"), str):
+        raise InputError('a message must be a MessagePack map with a string "type"', "bad_message")
+    if name not in kinds:
+        raise InputError(f"unknown message type {name[:40]!r}; known: {', '.join(kinds)}", "unknown_type")
+    try:
+        return msgspec.convert(fields, kinds[name], builtin_types=(bytes,))
+    except msgspec.ValidationError as error:
+        raise InputError(f"{name}: {error}", "bad_message") from None
+
+
+def _check_size(frame: bytes) -> None:
+    if len(frame) > MAX_MESSAGE_BYTES:
+        raise InputError(
+            f"a message of {len(frame):,} bytes is over the limit of {MAX_MESSAGE_BYTES:,}", "too_large"
+        )
+
+
+def _check_whole(frame: bytes) -> None:
+    """Walk the frame without building it, so that no memory is set aside for lengths that it only claims."""
+    reader = _reader(frame)
+    try:
+        reader.skip()
+    except msgpack.OutOfData:
+        problem = "it is empty or cut short"
+    except msgpack.StackError:
+        problem = "it is nested too deeply"
+    except ValueError:
+        problem = "it holds a byte that starts no value"
+    else:
+        if reader.tell() == len(frame):
+            return
+        problem = "it is JSON text" if frame.startswith(b"{") else "more bytes follow the first value"
+    raise InputError(f"the message is not one MessagePack value: {problem}", "bad_message")
+
+
+def _unpack(frame: bytes) -> Any:
+    values = 0
+
+    def count(container: Sized) -> Sized:
+        nonlocal values
+        values += len(container)
+        if values > MAX_MESSAGE_VALUES:
+            raise InputError(f"the message holds more than {MAX_MESSAGE_VALUES:,} values", "too_large")
+        return container
+
+    hook = count if len(frame) > MAX_MESSAGE_VALUES else None  # each value takes at least a byte
+    try:
+        return msgpack.unpackb(
+            frame,
+            list_hook=hook,
+            object_hook=hook,
+            ext_hook=_refuse_extension,
+            max_array_len=MAX_POINTS,
+            max_map_len=MAX_MAP_ENTRIES,
+            max_ext_len=0,
+        )
+    except InputError:
+        raise
+    except ValueError as error:
+        if "max_ext_len" in str(error):
+            _refuse_extension()
+        if "exceeds" in str(error):
+            limits = f"arrays may hold {MAX_POINTS:,} items and maps {MAX_MAP_ENTRIES:,} keys"
+            raise InputError(f"{limits}: {error}", "too_large") from None
+        raise InputError(f"keys must be strings, and strings UTF-8: {error}", "bad_message") from None
+
+
+def _refuse_extension(*_: object) -> NoReturn:
+    raise InputError("MessagePack extension types are not part of the protocol", "bad_message")
+
+
+def _reader(frame: bytes, **limits: int) -> Any:
+    reader = msgpack.Unpacker(max_buffer_size=len(frame) + 1, **limits)
+    reader.feed(frame)
+    return reader

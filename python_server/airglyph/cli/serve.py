@@ -1,0 +1,63 @@
+"""`airglyph serve`."""
+
+import logging
+import signal
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from airglyph.cli import options
+from airglyph_protocol import DEFAULT_PORT
+
+_STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+
+
+def serve(
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="The loopback port; 0 picks a free one.")
+    ] = DEFAULT_PORT,
+    library: options.LibraryOption = None,
+    model: options.ModelOption = None,
+    method: options.MethodOption = None,
+    hidden: options.HiddenOption = None,
+    members: options.MembersOption = None,
+    combine: options.CombineOption = None,
+    record: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write requests and replies to a new file, for `replay`."),
+    ] = None,
+) -> None:
+    """Answer strokes and screenshots over ZeroMQ until Ctrl-C."""
+    from airglyph.evaluation.replay_origin import describe_origin
+    from airglyph.server.answers import Responder
+    from airglyph.server.loop import Server
+    from airglyph.server.router import Router
+    from airglyph_capture.recording import Recorder
+
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    settings = options.chosen_method(method, hidden, members, combine)
+    _on_stop_signals(_interrupt)
+    with suppress(KeyboardInterrupt), ExitStack() as stack:
+        # The port and the file come before the slow fit, so that a clash is reported at once.
+        router = stack.enter_context(Router(port))
+        recorder = None
+        if record:
+            origin = describe_origin(model, library or options.DEFAULT_LIBRARY, settings)
+            recorder = stack.enter_context(Recorder(record, origin))
+        recognizer = options.chosen_recognizer(model, library, settings)
+        server = stack.enter_context(Server(router, Responder(recognizer), recorder))
+        _on_stop_signals(server.stop)
+        print(f"Ready with {len(recognizer.classes_)} symbols (Ctrl-C stops) on {router.address}", flush=True)
+        server.run()
+
+
+def _on_stop_signals(action: Callable[[], None]) -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, lambda *_: action())
+
+
+def _interrupt() -> None:
+    raise KeyboardInterrupt
