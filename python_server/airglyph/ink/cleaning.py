@@ -1,0 +1,83 @@
+"""From ink as it came to strokes that any method can use."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from airglyph.ink.geometry import step_lengths
+from airglyph.ink.strays import stray_dots
+from airglyph_protocol.drawing import Stroke
+from airglyph_protocol.errors import InputError
+
+JUMP = 3.0
+"""A visit to (0, 0) is lost tracking if it takes a step this many times the stroke's longest other step."""
+
+SURE_JUMP = 8.0
+"""The same for a stroke of so few points that they may be the corners of a figure."""
+
+_HUGE = 1e300
+
+
+def clean(strokes: Sequence[Stroke]) -> list[Stroke]:
+    """Strokes of finite `x, y`, in the order drawn, without lost tracking, stray dots or empty strokes.
+
+    The ink is moved and scaled, keeping its aspect, so that x and y start at 0 and the longer side ends
+    at 1. Ink with no extent lies at (0, 0). Raises `InputError` (`empty_drawing`) if no point is finite.
+    """
+    pieces = [stroke[:, :2] for stroke in strokes if len(stroke)]
+    # One row an axis: NumPy reduces along a contiguous row many times faster than down a column.
+    axes = np.empty((2, sum(map(len, pieces))))
+    if pieces:
+        np.concatenate(pieces, out=axes.T)
+    edges = np.cumsum([0, *map(len, pieces)])
+
+    if not (finite := np.isfinite(axes)).all():
+        axes, edges = _keep(axes, edges, finite.all(axis=0))
+    if not axes.size:
+        raise InputError("the drawing is empty: it has no point with a finite x and y", "empty_drawing")
+    if np.abs(axes).max() > _HUGE:
+        axes /= 1024  # so that no difference, nor a small multiple of one, overflows
+    if not (placed := axes.any(axis=0)).all():
+        axes, edges = _keep(axes, edges, _tracked(axes.T, edges, placed))
+
+    lows = np.minimum.reduceat(axes, edges[:-1], axis=1)
+    highs = np.maximum.reduceat(axes, edges[:-1], axis=1)
+    if len(edges) > 2 and (strays := stray_dots(lows.T, highs.T)).any():
+        axes, edges = _keep(axes, edges, np.repeat(~strays, np.diff(edges)))
+        lows, highs = lows[:, ~strays], highs[:, ~strays]
+
+    low = lows.min(axis=1, keepdims=True)
+    extents = (highs - low).max(axis=1).tolist()
+    axes -= low
+    if all(extent <= math.ulp(start) for extent, start in zip(extents, low.flat, strict=True)):
+        axes[:] = 0  # one float step is rounding, not a line
+    else:
+        axes /= max(extents)
+    points = np.ascontiguousarray(axes.T)
+    return [points[start:end] for start, end in pairwise(edges.tolist())]
+
+
+def _keep(
+    axes: NDArray[np.float64], edges: NDArray[np.intp], kept: NDArray[np.bool_]
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """The kept points, and where each stroke that still has one begins, followed by their count."""
+    return axes.compress(kept, axis=1), np.unique(np.concatenate([[0], np.cumsum(kept)])[edges])
+
+
+def _tracked(
+    points: NDArray[np.float64], edges: NDArray[np.intp], placed: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """False for each point at (0, 0) that its stroke jumped to, rather than passed through."""
+    tracked = np.ones(len(points), dtype=np.bool_)
+    for index in np.flatnonzero(~np.logical_and.reduceat(placed, edges[:-1])):
+        span = slice(edges[index], edges[index + 1])
+        others = points[span][placed[span]]
+        if len(others) < 2:
+            continue
+        ratio = JUMP if len(others) > 4 else SURE_JUMP
+        if step_lengths(points[span]).max() > ratio * step_lengths(others).max() > 0:
+            tracked[span] = placed[span]
+    return tracked

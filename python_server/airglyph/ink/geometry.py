@@ -1,0 +1,47 @@
+"""Small measurements and transforms of strokes. Points must be finite; a time column is carried along."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from airglyph_protocol.drawing import Stroke
+
+
+def bounds(strokes: Sequence[Stroke]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The least and the greatest `x, y` of strokes that hold at least one point between them."""
+    points = np.concatenate([stroke[:, :2] for stroke in strokes])
+    return points.min(axis=0), points.max(axis=0)
+
+
+def step_lengths(stroke: Stroke) -> NDArray[np.float64]:
+    """The distance from each point to the next."""
+    return np.hypot(np.diff(stroke[:, 0]), np.diff(stroke[:, 1]))
+
+
+def ink_length(strokes: Sequence[Stroke]) -> float:
+    """How far the pen travelled while it was down."""
+    return float(sum(step_lengths(stroke).sum() for stroke in strokes))
+
+
+def rotation(degrees: float) -> NDArray[np.float64]:
+    """The matrix for which `points @ matrix` turns clockwise on a board whose y grows downward."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, sin], [-sin, cos]])
+
+
+def rotate(strokes: Sequence[Stroke], degrees: float) -> list[Stroke]:
+    """The strokes turned clockwise, as seen on the board, about the middle of their bounds."""
+    low, high = bounds(strokes)
+    middle, matrix = (low + high) / 2, rotation(degrees)
+    return [np.hstack([(stroke[:, :2] - middle) @ matrix + middle, stroke[:, 2:]]) for stroke in strokes]
+
+
+def resample(stroke: Stroke, spacing: float) -> Stroke:
+    """Points at equal steps of at most `spacing` along a stroke, with both ends. A dot gives one point."""
+    along = np.concatenate([[0.0], np.cumsum(step_lengths(stroke))])
+    if along[-1] == 0:
+        return stroke[:1].astype(np.float64)
+    stops = np.linspace(0, along[-1], max(1, math.ceil(along[-1] / spacing)) + 1)
+    return np.column_stack([np.interp(stops, along, column) for column in stroke.T])
