@@ -1,0 +1,69 @@
+"""A recogniser for a library, fitted to simulated drawings of its symbols."""
+
+import hashlib
+from itertools import product
+from pathlib import Path
+
+import numpy as np
+
+from airglyph.ink.hand import Hand
+from airglyph.ink.hand_plan import Template
+from airglyph.libraries.cache import cached_model
+from airglyph.libraries.library import Library, Symbol
+from airglyph.progress import track
+from airglyph.recognizers.methods import Method
+from airglyph.recognizers.recognizer import Recognizer
+from airglyph_protocol.drawing import Drawing
+
+FIT_SEED = 0
+"""The seed of the drawings that a library's model learns from. Test it with any other."""
+
+FIT_PER_SYMBOL = 160
+
+_DRAWINGS_PER_WRITER = 4
+_PACKAGE = Path(__file__).parents[1]
+_SHAPES_THE_MODEL = ("ink", "recognizers", "libraries")
+
+
+def simulate(library: Library, per_symbol: int, seed: int) -> list[Drawing]:
+    """`per_symbol` simulated drawings of each symbol, symbol by symbol, the same for the same `seed`.
+
+    They go through the symbol's forms, then its quarter turns and mirror images where it allows them,
+    beginning with the clean form upright. Each simulated writer draws every symbol four times.
+    """
+    rng = np.random.default_rng(seed)
+    hands = [Hand.random(rng) for _ in range(0, per_symbol, _DRAWINGS_PER_WRITER)]
+    drawings = []
+    for symbol in track(library.symbols.values(), "Simulating drawings"):
+        poses = _poses(symbol)
+        for number in range(per_symbol):
+            mirrored, angle, template = poses[number % len(poses)]
+            writer = number // _DRAWINGS_PER_WRITER
+            strokes = hands[writer].draw(template, rng, angle, mirrored)
+            drawings.append(Drawing(strokes, label=symbol.label, writer=f"simulated-{seed}-{writer + 1}"))
+    return drawings
+
+
+def _poses(symbol: Symbol) -> list[tuple[bool, int, Template]]:
+    mirrorings = (False, True) if symbol.mirror else (False,)
+    angles = (0, 90, 180, 270) if symbol.turn else (0,)
+    return list(product(mirrorings, angles, map(Template, symbol.forms, symbol.terminals)))
+
+
+def fit_library(library: Library, method: Method) -> Recognizer:
+    """`method` fitted to simulated drawings of `library`; from the cache after the first time."""
+    return cached_model(
+        cache_key(library, method), lambda: method.build().fit(simulate(library, FIT_PER_SYMBOL, FIT_SEED))
+    )
+
+
+def cache_key(library: Library, method: Method) -> str:
+    """A digest of all that shapes the model: the symbols, the method, and the code that joins them."""
+    digest = hashlib.sha256(repr(method).encode())
+    for symbol in library.symbols.values():
+        forms = [[stroke.tolist() for stroke in form] for form in symbol.forms]
+        digest.update(repr((symbol.label, symbol.turn, symbol.mirror, symbol.terminals, forms)).encode())
+    for package in _SHAPES_THE_MODEL:
+        for module in sorted((_PACKAGE / package).rglob("*.py")):
+            digest.update(module.read_bytes())
+    return digest.hexdigest()[:32]

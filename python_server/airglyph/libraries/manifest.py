@@ -1,0 +1,71 @@
+"""`library.toml`: what a library holds. docs/libraries.md describes the format."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from airglyph.libraries.files import read_limited
+from airglyph_protocol.errors import InputError
+from airglyph_protocol.limits import MAX_LABEL_LENGTH
+
+MANIFEST_NAME = "library.toml"
+FORMAT = 1
+
+T = TypeVar("T")
+Point: TypeAlias = tuple[float, float]
+
+
+class FormEntry(Struct, frozen=True, forbid_unknown_fields=True):
+    """A form whose terminals are not where the symbol's are."""
+
+    file: str
+    terminals: tuple[Point, ...]
+
+
+class SymbolEntry(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str | None = None
+    forms: Annotated[tuple[str | FormEntry, ...], Meta(min_length=1, max_length=100)] | None = None
+    terminals: tuple[Point, ...] = ()
+    turn: bool = False
+    mirror: bool = False
+
+
+class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
+    format: Annotated[int, Meta(ge=1)]
+    title: str | None = None
+    include: tuple[str, ...] = ()
+    symbols: dict[str, SymbolEntry] = {}  # noqa: RUF012 - msgspec copies an empty default
+
+
+def read_manifest(path: Path) -> Manifest:
+    """Raises `InputError`, naming the file and the line or key at fault."""
+    try:
+        return _validate(tomllib.loads(read_limited(path).decode("utf-8-sig")))
+    except InputError as error:
+        raise error.at(str(path)) from None
+    except UnicodeDecodeError:
+        raise InputError("it is not UTF-8 text; save it as UTF-8").at(str(path)) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"it is not valid TOML: {error}").at(str(path)) from None
+
+
+def _validate(table: dict[str, Any]) -> Manifest:
+    version = table.get("format")
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(f"it has format {version}, and this release reads up to {FORMAT}; upgrade Airglyph")
+    # Symbols are checked one by one, because msgspec's message leaves out a mapping's key.
+    for label, entry in _convert(table.get("symbols", {}), dict[str, Any], "symbols").items():
+        if not (label.strip() and label.isprintable() and len(label) <= MAX_LABEL_LENGTH):
+            raise InputError(f"a label must be 1 to {MAX_LABEL_LENGTH} printable characters: {label[:40]!r}")
+        _convert(entry, SymbolEntry, f"symbol {label!r}")
+    return _convert(table, Manifest, "")
+
+
+def _convert(value: Any, kind: type[T], place: str) -> T:
+    try:
+        return msgspec.convert(value, kind)
+    except msgspec.ValidationError as error:
+        raise InputError(str(error)).at(place) from None
