@@ -1,0 +1,65 @@
+import importlib.util
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture
+def tasks(tmp_path, monkeypatch):
+    """tasks.py in an empty checkout. It lists its commands in `ran`, and those naming `failing` fail."""
+    (tmp_path / "pyproject.toml").write_text("[project]")
+    script = shutil.copy(Path(__file__).parents[1] / "tasks.py", tmp_path)
+    spec = importlib.util.spec_from_file_location("tasks", script)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.SCRIPTS.mkdir(parents=True)
+    module.ran, module.failing = [], None
+
+    def call(command, **_):
+        module.ran.append(Path(command[-1]).name or ".")
+        return int(module.ran[-1] == module.failing)
+
+    monkeypatch.setattr(module.subprocess, "call", call)
+    monkeypatch.setattr(module, "make_environment", module.PYTHON.touch)
+    return module
+
+
+def test_only_what_is_missing_is_installed(tasks):
+    for requirement in (".", ".", ".[dev]", ".", ".[dev]"):
+        tasks.install(requirement)
+    assert tasks.ran == [".", ".[dev]"]
+
+
+def test_a_changed_pyproject_is_installed_again(tasks):
+    tasks.install(".")
+    (tasks.ROOT / "pyproject.toml").write_text("[project]\ndependencies = []")
+    tasks.install(".")
+    assert tasks.ran == [".", "."]
+
+
+def test_an_install_that_failed_is_not_trusted(tasks):
+    tasks.install(".")
+    tasks.failing = ".[dev]"
+    with pytest.raises(SystemExit, match="could not install"):
+        tasks.install(".[dev]")
+    tasks.install(".")
+    assert tasks.ran == [".", ".[dev]", "."]
+
+
+def test_one_failed_check_fails_the_suite_and_the_rest_still_run(tasks):
+    assert tasks.main(["test"]) == 0
+    tasks.failing = "mypy"
+    assert tasks.main(["test", "python"]) == 1
+    assert tasks.ran[-3:] == ["mypy", "lint-imports", "pytest"]
+
+
+def test_an_unknown_suite_is_refused(tasks, capsys):
+    assert tasks.main(["test", "pyhton"]) == 2
+    assert "Suites: python" in capsys.readouterr().err
+
+
+def test_an_old_python_is_told_which_it_needs(tasks):
+    tasks.OLDEST_PYTHON = (3, 99)
+    with pytest.raises(SystemExit, match=r"needs Python 3\.99"):
+        tasks.main(["run"])
