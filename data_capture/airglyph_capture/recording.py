@@ -2,9 +2,10 @@
 
 A recording is a stream of MessagePack values: the string `airglyph-recording`, a `Header`, then
 `Received` and `Sent` entries in the order in which they happened. It grows an entry at a time, so a kill
-can cut only the last one, which readers pass over.
+can cut only the last one, which readers pass over with a warning.
 """
 
+import logging
 import time
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing
@@ -23,6 +24,8 @@ FORMAT_VERSION = 1
 _SIGNATURE: bytes = msgpack.packb("airglyph-recording")
 _MAX_ENTRY_BYTES = 5 * MAX_MESSAGE_BYTES  # room for requests that were refused as too large
 _MAX_ITEMS = 64
+
+_log = logging.getLogger(__name__)
 
 Milliseconds = Annotated[float, Meta(ge=0, le=1e12)]
 
@@ -139,10 +142,13 @@ def _values(path: Path) -> Generator[tuple[str, Any], None, None]:
             file, max_buffer_size=_MAX_ENTRY_BYTES, max_array_len=_MAX_ITEMS, max_map_len=_MAX_ITEMS
         )
         while True:
-            place = f"{path}, byte {len(_SIGNATURE) + reader.tell():,}"
+            start = len(_SIGNATURE) + reader.tell()
+            place = f"{path}, byte {start:,}"
             try:
                 value = reader.unpack()
             except msgpack.OutOfData:
+                if cut := file.tell() - start:
+                    _log.warning("%s: passing over the last %d bytes, which are no whole entry", place, cut)
                 return
             except (ValueError, msgpack.UnpackException):
                 raise InputError("the recording is damaged: this is not MessagePack").at(place) from None

@@ -4,6 +4,7 @@ from pathlib import Path, PureWindowsPath
 
 import msgspec
 
+from airglyph.libraries.library import shipped_libraries
 from airglyph.recognizers.methods import Method
 from airglyph_capture.recording import ServedBy, read_header
 from airglyph_protocol.errors import InputError
@@ -13,8 +14,8 @@ def describe_origin(model: Path | None, library: str, method: Method) -> ServedB
     """Paths are made absolute, so that a replay works from any folder."""
     if model is not None:
         return ServedBy(model=model.resolve().as_posix())
-    if Path(library).is_dir():
-        library = Path(library).resolve().as_posix()
+    if library not in shipped_libraries() and (path := Path(library).resolve()).exists():
+        library = (path if path.is_dir() else path.parent).as_posix()
     return ServedBy(library, msgspec.to_builtins(method))
 
 
@@ -38,5 +39,5 @@ def _locate(noted: str, recording: Path) -> Path:
         if path.exists():
             return path
     raise InputError(
-        f"it was served by {noted}, which is neither there nor beside the recording; give --model or --library"
+        f"its source, {noted}, is neither there nor beside the recording; give --model or --library"
     ).at(str(recording))

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import zmq
 
-from airglyph.server.answers import Responder, refusal
+from airglyph.server.answers import Responder, is_quick, refusal
 from airglyph.server.backlog import Backlog
 from airglyph.server.router import Delivery, Router
 from airglyph_capture.recording import Recorder
@@ -85,8 +85,8 @@ class Server:
         self._record(lambda recorder: recorder.received(job.number, client, frames))
         if len(frames) > 1:
             self._refuse(job, "bad_message", "a message is one frame, and this one has several")
-        elif reply := self._responder.answer_if_quick(frames[0]):
-            self._send(job, reply)
+        elif is_quick(frames[0]):
+            self._send(job, self._responder.answer(frames[0]))
         elif not self._backlog.add(client, job, max(len(frames[0]), _LEAST_JOB_BYTES)):
             self._refuse(job, "busy", "too many images or large drawings are waiting; send this one later")
 

@@ -1,0 +1,134 @@
+"""Playing a recording or labelled drawings through a real socket, and judging the answers."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from airglyph.evaluation.replay_script import Step, labelled_steps, recorded_steps
+from airglyph.progress import track
+from airglyph_capture.recording import is_recording
+from airglyph_protocol import DEFAULT_TIMEOUT
+from airglyph_protocol.client import Client
+from airglyph_protocol.codec import decode_reply
+from airglyph_protocol.errors import InputError
+from airglyph_protocol.messages import Candidates, Error, Reply
+
+MIN_RECORDED_ACCURACY = 1.0
+MIN_LABELLED_ACCURACY = 0.8
+_MAX_CONNECTIONS = 32  # macOS lets a process open 256 files, and a connection takes four with its server
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A reply beside what was expected: a recorded reply, a label, or None."""
+
+    name: str
+    expected: Reply | str | None
+    reply: Reply
+    latency_ms: float
+
+    @property
+    def matches(self) -> bool:
+        """Whether the first candidate is the label, or the verdict is the recorded one."""
+        if isinstance(self.expected, str):
+            return _labels(self.reply)[:1] == [self.expected]
+        return self.expected is not None and _verdict(self.reply) == _verdict(self.expected)
+
+    @property
+    def reranked(self) -> bool:
+        """Whether only the candidates after the first differ from the recorded ones."""
+        if not isinstance(self.expected, Candidates):
+            return False
+        return self.matches and _labels(self.reply) != _labels(self.expected)
+
+    @property
+    def offered(self) -> bool:
+        """Whether the expected label is anywhere among the candidates."""
+        return self.expected in _labels(self.reply)
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The outcomes of playing one file, in order. At least one has an expectation."""
+
+    path: Path
+    recorded: bool
+    outcomes: list[Outcome]
+    min_accuracy: float
+
+    @property
+    def compared(self) -> list[Outcome]:
+        return [outcome for outcome in self.outcomes if outcome.expected is not None]
+
+    @property
+    def misses(self) -> list[Outcome]:
+        return [outcome for outcome in self.compared if not outcome.matches]
+
+    @property
+    def accuracy(self) -> float:
+        """The share, from 0 to 1, of answers that match the recording or the label."""
+        return sum(outcome.matches for outcome in self.compared) / len(self.compared)
+
+    @property
+    def regressed(self) -> bool:
+        return self.accuracy < self.min_accuracy
+
+
+def play(
+    path: Path,
+    address: str,
+    *,
+    paced: bool = False,
+    min_accuracy: float | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Replay:
+    """Send the requests of `path` to `address`, in order, each after the reply to the one before.
+
+    With `paced`, none is sent before its recorded time. Raises `InputError` for a file that cannot be
+    played and `TimeoutError` if the server does not answer.
+    """
+    recorded = is_recording(path)
+    if min_accuracy is None:
+        min_accuracy = MIN_RECORDED_ACCURACY if recorded else MIN_LABELLED_ACCURACY
+    if not 0 <= min_accuracy <= 1:
+        raise InputError(f"the minimum accuracy is a share from 0 to 1, not {min_accuracy:g}")
+    steps = track(recorded_steps(path) if recorded else labelled_steps(path), "Replaying")
+    replay = Replay(path, recorded, list(_outcomes(steps, address, paced, timeout)), min_accuracy)
+    if not replay.compared:
+        raise InputError("the recording holds no answered request").at(str(path))
+    return replay
+
+
+def check_playable(path: Path) -> None:
+    """Raise `InputError` if `path` is missing or starts badly, before time is spent on a server."""
+    next(recorded_steps(path) if is_recording(path) else labelled_steps(path), None)
+
+
+def _outcomes(steps: Iterable[Step], address: str, paced: bool, timeout: float) -> Iterator[Outcome]:
+    clients: dict[bytes, Client] = {}  # a connection for each recorded client, the longest unused first
+    start = time.perf_counter()
+    try:
+        for step in steps:
+            client = clients.pop(step.client) if step.client in clients else Client(address, timeout)
+            clients[step.client] = client
+            if len(clients) > _MAX_CONNECTIONS:
+                clients.pop(next(iter(clients))).close()
+            if paced:
+                time.sleep(max(0, start + step.due_s - time.perf_counter()))
+            sent = time.perf_counter()
+            frame = client.exchange(step.frames)
+            latency_ms = (time.perf_counter() - sent) * 1000
+            yield Outcome(step.name, step.expected, decode_reply(frame), latency_ms)
+    finally:
+        for client in clients.values():
+            client.close()
+
+
+def _labels(reply: Reply) -> list[str]:
+    return [candidate.label for candidate in reply.candidates] if isinstance(reply, Candidates) else []
+
+
+def _verdict(reply: Reply) -> object:
+    """What a client acts on. Scores and lower ranks shift with a machine's rounding, so they are left out."""
+    return reply.code if isinstance(reply, Error) else (_labels(reply)[:1], reply.unknown)
