@@ -1,0 +1,98 @@
+"""`airglyph evaluate`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from airglyph.cli.console import showing_progress
+from airglyph.cli.options import CombineOption, DataArgument, MembersOption, MethodOption, chosen_method
+from airglyph_protocol.errors import InputError
+
+if TYPE_CHECKING:
+    from airglyph.evaluation.experiment import Experiment
+
+
+def evaluate(
+    data: DataArgument,
+    folds: Annotated[int, typer.Option(min=2, max=10**6, metavar="N", help="How many folds.")] = 8,
+    by_writer: Annotated[
+        bool, typer.Option("--by-writer", help="Test only on writers that the model has not seen.")
+    ] = False,
+    per_label: Annotated[
+        int | None, typer.Option(min=2, metavar="N", help="Use at most N drawings a label (the paper: 96).")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Deals the drawings another way.")] = 0,
+    method: MethodOption = None,
+    hidden: Annotated[
+        list[str] | None,
+        typer.Option(metavar="N,N", help="deep-elm: neurons in each hidden layer. Repeat it to compare."),
+    ] = None,
+    members: MembersOption = None,
+    combine: CombineOption = None,
+    rotations: Annotated[
+        bool | None,
+        typer.Option(help="deep-elm: only with rotations (DB1), or only without. [default: both]"),
+    ] = None,
+    paper: Annotated[
+        bool, typer.Option("--paper", help="Every size in the paper's Tables 1-3, with 10 members. Slow.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON in place of the tables.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a page with the confusions drawn.")
+    ] = None,
+) -> None:
+    """Cross-validate a method on labelled drawings."""
+    if report is not None and report.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--report writes a web page, so its name must end in .html, unlike {report}")
+    if paper and hidden:
+        raise InputError("give --paper or --hidden, not both")
+
+    from airglyph.evaluation import experiment, splits
+    from airglyph.recognizers.methods import MethodName
+    from airglyph_capture.drawings import read_drawings
+
+    if paper:
+        method = method or MethodName.DEEP_ELM
+        hidden = [",".join(map(str, size)) for size in experiment.PAPER_SIZES]
+        members = experiment.PAPER_MEMBERS if members is None else members
+    sizes: list[str | None] = [*hidden] if hidden else [None]
+    methods = [chosen_method(method, size, members, combine) for size in sizes]
+    drawings = list(read_drawings(data))
+    if per_label is not None:
+        drawings = splits.cap_per_label(drawings, per_label, seed)
+    split = (
+        splits.writer_split(drawings, folds) if by_writer else splits.stratified_split(drawings, folds, seed)
+    )
+    with showing_progress():
+        results = experiment.run_settings(experiment.settings_for(methods, rotations), drawings, split)
+    finished = experiment.Experiment(str(data), drawings, split, by_writer, results)
+    if as_json:
+        print(json.dumps(finished.as_json()))
+    else:
+        _print_tables(finished)
+    if report is not None:
+        from airglyph.evaluation.report import write_report
+
+        write_report(finished, report)
+        typer.echo(f"Wrote {report}", err=True)
+
+
+def _print_tables(experiment: "Experiment") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    from airglyph.evaluation.report_tables import notes, summary, tables
+
+    # Wider than any table, so that a narrow terminal never cuts a figure short.
+    console = Console(markup=False, highlight=False, emoji=False, width=200)
+    print(f"{experiment.data}: {summary(experiment)}\n")
+    for table in tables(experiment):
+        columns = (Column(heading, justify="right") for heading in table.rows[0])
+        grid = Table(*columns, title=table.title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
+        for row in table.rows:
+            grid.add_row(*row.values())
+        console.print(grid, "")
+    print(*notes(experiment), sep="\n")
