@@ -45,7 +45,7 @@ def from_ink(ink: Ink) -> MatLike:
     """The ink of an image thinned to lines one pixel wide, with filled shapes left filled: 255 on 0."""
     height, width = ink.mask.shape
     if max(height, width) < min(LONE_DOT * max(ink.board.shape), 1.5 * min(height, width)) and (
-        cv2.countNonZero(ink.mask) > 0.7 * ink.mask.size
+        cv2.countNonZero(ink.mask) > 0.4 * ink.mask.size
     ):
         return from_strokes([np.zeros((1, 2))])
     mask = cv2.copyMakeBorder(_on_grid(ink.mask), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[0])

@@ -12,11 +12,14 @@ from airglyph.ink.strays import stray_dots
 from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 
-JUMP = 3.0
+JUMP = 2.0
 """A visit to (0, 0) is lost tracking if it takes a step this many times the stroke's longest other step."""
 
 SURE_JUMP = 8.0
-"""The same for a stroke of so few points that they may be the corners of a figure."""
+"""The same at either end of a stroke, since many programs put the origin where the pen lands, and in a
+stroke of so few points that they may be the corners of a figure."""
+
+FEW_POINTS = 4
 
 _HUGE = 1e300
 
@@ -45,7 +48,7 @@ def clean(strokes: Sequence[Stroke]) -> list[Stroke]:
 
     lows = np.minimum.reduceat(axes, edges[:-1], axis=1)
     highs = np.maximum.reduceat(axes, edges[:-1], axis=1)
-    if len(edges) > 2 and (strays := stray_dots(lows.T, highs.T)).any():
+    if len(edges) > 2 and (strays := _strays(lows.T, highs.T, edges)).any():
         axes, edges = _keep(axes, edges, np.repeat(~strays, np.diff(edges)))
         lows, highs = lows[:, ~strays], highs[:, ~strays]
 
@@ -67,6 +70,18 @@ def _keep(
     return axes.compress(kept, axis=1), np.unique(np.concatenate([[0], np.cumsum(kept)])[edges])
 
 
+def _strays(
+    low: NDArray[np.float64], high: NDArray[np.float64], edges: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    strays = stray_dots(low, high)
+    if np.count_nonzero(~strays) == 1 and np.diff(edges).max() <= FEW_POINTS:
+        # In a colon or an ellipsis, one tap that trembled must not pass for the whole symbol.
+        across, down = np.abs(low[1] - low[0])
+        if len(low) > 2 or across < down / 4:
+            return stray_dots(low, low)
+    return strays
+
+
 def _tracked(
     points: NDArray[np.float64], edges: NDArray[np.intp], placed: NDArray[np.bool_]
 ) -> NDArray[np.bool_]:
@@ -77,7 +92,8 @@ def _tracked(
         others = points[span][placed[span]]
         if len(others) < 2:
             continue
-        ratio = JUMP if len(others) > 4 else SURE_JUMP
-        if step_lengths(points[span]).max() > ratio * step_lengths(others).max() > 0:
+        there_and_back = placed[span][0] and placed[span][-1] and len(others) > FEW_POINTS
+        jump, step = step_lengths(points[span]).max(), step_lengths(others).max()
+        if jump > JUMP * step if there_and_back else jump > SURE_JUMP * step > 0:
             tracked[span] = placed[span]
     return tracked

@@ -22,12 +22,15 @@ BORDER = 2
 ANGLES = (0, -15, -10, -5, 5, 10, 15)
 """The turns of `rotated_pixels`, in degrees clockwise."""
 
-PEN_RADIUS = 2.0
-SOFTNESS = 2.0
+PEN_RADIUS = 1.5
+SOFTNESS = 3.0
 """The deviation of the pen's Gaussian edge. Like `PEN_RADIUS`, in pixels of the result."""
 
-MARGIN = 3.0
+MARGIN = 4.0
 """Pixels between the farthest point of the centre line and the border, left for the pen."""
+
+SLACK = 0.15 * centre_line.GRID
+"""Added to the ink's reach along each axis when the crop is stretched square, so that a line stays a line."""
 
 INK_GREY = 32
 """The grey of solid ink, on a background of 255."""
@@ -84,9 +87,11 @@ def _centred_points(line: MatLike) -> NDArray[np.float64]:
 
 
 def _frame(points: NDArray[np.float64]) -> NDArray[np.uint8]:
-    """Draw points in the smallest square about the origin that holds them all."""
+    """Crop to the smallest box about the origin that holds the points, make it square, and draw them."""
     side = _INNER * _OVERSAMPLING
-    scale = (side / 2 - MARGIN * _OVERSAMPLING) / max(np.abs(points).max(), centre_line.GRID / 4)
+    reach = np.array([np.abs(axis).max() for axis in points.T])
+    longest = max(reach.max(), centre_line.GRID / 4)
+    scale = (side / 2 - MARGIN * _OVERSAMPLING) / longest * (longest + SLACK) / (reach + SLACK)
     x, y = (points * scale + side / 2).astype(np.intp).T
     canvas = np.zeros((side, side), dtype=np.uint8)
     canvas[y, x] = 255 - INK_GREY

@@ -26,7 +26,10 @@ LEAST_CONTRAST = 14
 """Grey levels by which ink must differ from a board that has no noise."""
 
 WHITEBOARD = 170
-"""A board brighter than this carries dark ink. On a darker one, the picture decides."""
+"""On a board brighter than this, a strong dark mark settles that the ink is dark."""
+
+SURE_INK = 64
+"""A strength that is ink even where Otsu's threshold lies higher, as beside a darker pen."""
 
 FILL = 0.45
 """A wide patch that is clear of the picture's edges is ink if it has under this share of the light."""
@@ -57,12 +60,19 @@ def find_ink(image: MatLike) -> Ink:
     # A closing rides on the peaks of the noise, so the bare board's darkness measures that noise.
     floor = LEAST_CONTRAST + 2.5 * min(_median(_sample(darkness)), 24)
     darkness = cv2.threshold(darkness, floor, 0, cv2.THRESH_TOZERO)[1]
+    if (
+        cv2.morphologyEx(_sample(board), cv2.MORPH_GRADIENT, np.ones((2, 2), dtype=np.uint8)).max()
+        > 2 * floor
+    ):
+        # Lossy compression leaves ripples along the edge of a hard shadow.
+        edges = cv2.morphologyEx(board, cv2.MORPH_GRADIENT, np.ones((17, 17), dtype=np.uint8))
+        darkness[darkness < edges // 3] = 0
     left, top, width, height = cv2.boundingRect(darkness)
     if width == 0:
         raise _blank()
     crop = np.s_[top : top + height, left : left + width]
     strength = cv2.divide(darkness[crop], board[crop], scale=255)
-    mask = _symbol_only(cv2.threshold(strength, _otsu(strength), 255, cv2.THRESH_BINARY)[1])
+    mask = _symbol_only(cv2.threshold(strength, min(_otsu(strength), SURE_INK), 255, cv2.THRESH_BINARY)[1])
     x, y, width, height = cv2.boundingRect(mask)
     crop = np.s_[y : y + height, x : x + width]
     return Ink(strength[crop], mask[crop], (left + x, top + y), board)
@@ -105,10 +115,11 @@ def _dark_on_light(image: MatLike) -> MatLike:
 
 
 def _ink_is_light(image: MatLike) -> bool:
-    if _median(_sample(image)) > WHITEBOARD and _median(_rim(_sample(image))) > WHITEBOARD:
+    level = _median(_sample(image))
+    if level > WHITEBOARD and level - int(image.min()) > 255 - level:
         return False
     small = _shrunk(image if image.ndim == 2 else cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), 192)
-    level = _median(_rim(small))
+    level = _median(small)
     if level < 16 or level > 240:
         return level < 16  # there is no room for ink on the other side
     detail = small.astype(np.float32) - cv2.medianBlur(small, max(small.shape) // 3 | 1)
@@ -132,21 +143,17 @@ def _bare_board(grey: MatLike) -> MatLike:
     square = np.ones((2 * reach + 1, 2 * reach + 1), dtype=np.uint8)
     # Carrying the edge outward keeps a shadow wide where it leaves the picture at a slant. It would do
     # the same to a line along the edge of a tight crop, so an evenly lit picture goes without.
-    rim = _rim(cv2.dilate(_shrunk_roughly(grey), np.ones((5, 5), dtype=np.uint8)))
+    rim = _rim(cv2.dilate(_sample(grey), np.ones((5, 5), dtype=np.uint8)))
     pad = 2 * reach if rim.min() < 0.85 * rim.max() else 0
     padded = cv2.copyMakeBorder(grey, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
     board = cv2.morphologyEx(padded, cv2.MORPH_CLOSE, square)
     return _without_fills(board[pad : pad + grey.shape[0], pad : pad + grey.shape[1]], square)
 
 
-def _shrunk_roughly(grey: MatLike) -> MatLike:
-    return np.ascontiguousarray(_sample(grey))
-
-
 def _without_fills(board: MatLike, square: MatLike) -> MatLike:
     """Paint over the filled shapes, which are too wide for the closing."""
     sample = _sample(board)
-    level = _median(_rim(sample))
+    level = max(_median(sample), _median(_rim(sample)))
     if sample.min() >= FILL * level:
         return board
     dark = cv2.threshold(board, FILL * level, 1, cv2.THRESH_BINARY_INV)[1]
@@ -186,9 +193,12 @@ def _symbol_only(mask: MatLike) -> MatLike:
     pen = min(areas[largest] / (half_outline + 1) / 2, max(mask.shape) / 30)
 
     kept = areas >= min(SPECK * pen**2, areas[largest])
-    # Bounds are measured on the pen's centre, as those of strokes are.
-    middle, half = (low + high).T[kept] / 2, np.maximum((high - low).T[kept] / 2 - pen, 0)
-    kept[kept] = ~stray_dots(middle - half, middle + half)
+    # Bounds are measured on the pen's centre, as those of strokes are, so a small round blot has no size.
+    sides = (high - low).T + 1
+    longer = sides.max(axis=1)
+    blot = (areas >= 0.4 * longer**2) & (longer < max(mask.shape) / 8)
+    middle, half = (low + high).T / 2, np.maximum(sides / 2 - pen, 0) * ~blot[:, None]
+    kept[kept] = ~stray_dots((middle - half)[kept], (middle + half)[kept])
     dropped = ~kept[blob]
     mask[y[dropped], x[dropped]] = 0
     return mask

@@ -6,11 +6,11 @@ from numpy.typing import NDArray
 DOT_SIZE = 0.15
 """A dot is a piece smaller than this share of the largest piece. The other pieces are the body."""
 
-REACH = 1.25
+REACH = 1.0
 """How far outside the body a dot still belongs to it, in body sizes."""
 
-REACH_IN_LINE = 2.5
-"""The same for a dot above or below an upright body, as on an i or an exclamation mark."""
+REACH_IN_LINE = 3.0
+"""The same for a dot above or below a narrow, upright body, as on an i or an exclamation mark."""
 
 REACH_AMONG_DOTS = 4.0
 """The same where there are only dots, in sizes of the group that the others make."""
@@ -28,7 +28,7 @@ def stray_dots(low: NDArray[np.float64], high: NDArray[np.float64]) -> NDArray[n
     body_low, body_high = low[~dots].min(axis=0), high[~dots].max(axis=0)
     width, height = (body_high - body_low).tolist()
     across, down = np.maximum(body_low - high, low - body_high).T
-    in_line = (height > width) & (across < height) & (down < REACH_IN_LINE * height)
+    in_line = (np.maximum(across, width) < 0.75 * height) & (down < REACH_IN_LINE * height)
     far: NDArray[np.bool_] = np.maximum(across, down) > REACH * max(width, height)
     strays: NDArray[np.bool_] = far & ~in_line
     return strays
