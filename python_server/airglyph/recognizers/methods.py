@@ -31,7 +31,7 @@ class Method:
     """A method and its settings: all that is needed to make an unfitted recogniser."""
 
     name: MethodName = MethodName.DEEP_ELM
-    hidden: tuple[int, ...] = (300, 4000)
+    hidden: tuple[int, ...] = (300, 3000)
     members: int = 1
     combine: Rule = Rule.MEAN
 

@@ -17,8 +17,9 @@ Matrix: TypeAlias = NDArray[np.float32]
 _LARGEST_DESIGN = 300_000_000  # entries of H held at once: 1.2 GB
 _BLOCK_ENTRIES = 2**23
 _SAMPLED_ROWS = 1200
+_SHIFT = 0.01  # in units of a sampled row's squared length
 _MOST_STEPS = 60
-_TOLERANCE = 2e-3  # a step that lowers the cost by less than this share is the last
+_TOLERANCE = 1e-3  # a step that lowers the cost by less than this share is the last
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
@@ -34,7 +35,7 @@ def solve_ridge(
     rows, outputs = targets.shape
     side = min(rows, columns)
     direct_cost = side**2 * (max(rows, columns) + side / 3)
-    iterative_cost = rows * columns * (outputs + 32) * 64
+    iterative_cost = rows * columns * (outputs + 32) * 64  # about 16 steps, each reading H twice
     if direct_cost > iterative_cost and rows * columns <= _LARGEST_DESIGN:
         return _conjugate_gradients(design(slice(None)), np.asarray(targets, np.float32), ridge)
     if rows < columns:
@@ -105,7 +106,4 @@ def _woodbury_preconditioner(H: Matrix, ridge: float) -> Callable[[Matrix], Matr
     gram = sample @ sample.T
     shift = count / len(H) * ridge + _SHIFT * float(gram.trace()) / count
     inverse = solve_gram(gram, np.eye(count, dtype=np.float32), shift)
-    return lambda residual: residual - (sample @ residual.T).T @ inverse @ sample
-
-
-_SHIFT = 0.01
+    return lambda residual: np.asarray(residual - (sample @ residual.T).T @ inverse @ sample)

@@ -15,9 +15,11 @@ from airglyph.recognizers.deep_elm.single import GAIN, RIDGE, fit_output_layer
 from airglyph.recognizers.methods import Method
 from airglyph.recognizers.ridge import Matrix, solve_ridge
 
-_ENCODER_GAIN = 0.5
-_ENCODER_RIDGE = 0.1
-_OUT_GAIN = 0.5
+# The paper leaves these open. They were chosen on writer-wise folds of training data.
+_RANDOM_GAIN = 0.5
+_FIRST_RIDGE = 3.0  # for each sample; a strong ridge favours the directions in which the data varies most
+_LATER_RIDGE = 1e-3  # doing so again in every layer would leave too few directions
+_ENCODER_GAIN = 0.3
 
 
 class DeepELMClassifier(Network):
@@ -49,9 +51,9 @@ class DeepELMClassifier(Network):
 
     def _fit(self, X: NDArray[Any], Y: Matrix, rng: np.random.Generator) -> None:
         check_scalar(len(self.hidden), "len(hidden)", Integral, min_val=1)
-        encoders = []
+        encoders: list[Layer] = []
         for neurons in self.hidden[:-1]:
-            encoders.append(fit_auto_encoder(X, neurons, rng))
+            encoders.append(fit_auto_encoder(X, neurons, rng, _LATER_RIDGE if encoders else _FIRST_RIDGE))
             X = encoders[-1](X)
         last, self.beta_ = fit_output_layer(X, Y, self.hidden[-1], self.ridge, self.gain, rng)
         self.layers_ = [*encoders, last]
@@ -63,13 +65,15 @@ class DeepELMClassifier(Network):
         return outputs[np.newaxis]
 
 
-def fit_auto_encoder(X: NDArray[Any], neurons: int, rng: np.random.Generator) -> Layer:
+def fit_auto_encoder(
+    X: NDArray[Any], neurons: int, rng: np.random.Generator, ridge: float = _FIRST_RIDGE
+) -> Layer:
     """ELM-AE: solve for the decoder that rebuilds `X` from a random orthogonal layer, and transpose it."""
     check_scalar(neurons, "neurons", Integral, min_val=1)
     bias = orthogonal(1, neurons, rng)[0]
-    random = Layer.scaled_to(X, orthogonal(X.shape[1], neurons, rng), bias, _ENCODER_GAIN)
-    decoder = solve_ridge(lambda rows: random(X[rows]), neurons, X, _ENCODER_RIDGE * len(X))
-    return Layer.scaled_to(X, decoder.T, np.zeros(neurons, np.float32), _OUT_GAIN)
+    random = Layer.scaled_to(X, orthogonal(X.shape[1], neurons, rng), bias, _RANDOM_GAIN)
+    decoder = solve_ridge(lambda rows: random(X[rows]), neurons, X, ridge * len(X))
+    return Layer.scaled_to(X, decoder.T, np.zeros(neurons, np.float32), _ENCODER_GAIN)
 
 
 def orthogonal(rows: int, columns: int, rng: np.random.Generator) -> Matrix:

@@ -34,10 +34,10 @@ class Layer:
         return cls(np.multiply(weights, scale, order="C"), bias - scale * centre)
 
     def __call__(self, X: NDArray[Any]) -> Matrix:
-        """Activations of shape (samples, neurons). `X` is made float32 a block at a time."""
-        H = np.empty((len(X), len(self.bias)), np.float32)
+        """Activations of shape (samples, neurons). Bytes are made float32 a block at a time."""
+        H = np.empty((len(X), len(self.bias)), np.result_type(X, np.float32))
         for block in row_blocks(len(X), max(self.weights.shape)):
-            sums = np.matmul(np.asarray(X[block], np.float32), self.weights, out=H[block])
+            sums = np.matmul(np.asarray(X[block], H.dtype), self.weights, out=H[block])
             sums += self.bias
             np.tanh(sums, out=sums)
         return H

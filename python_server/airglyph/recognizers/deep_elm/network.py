@@ -45,9 +45,12 @@ class Network(ClassifierMixin, BaseEstimator, ABC):
         return self
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
-        """Scores of shape (samples, classes) that sum to 1. They rank well but are not calibrated."""
+        """Scores of shape (samples, classes) that sum to 1. They rank well but are not calibrated.
+
+        Fitting is always in float32. Scores keep the precision of `X`, so float32 is quicker here too.
+        """
         check_is_fitted(self)
-        samples = validate_data(self, X, dtype=_DTYPES, reset=False)
+        samples = validate_data(self, X, dtype=[np.float64, *_DTYPES], reset=False)
         return np.concatenate([self.scores(samples[block]) for block in row_blocks(len(samples), 4096)])
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

@@ -45,12 +45,11 @@ class PixelRecognizer(Recognizer):
 
     def member_scores(self, drawings: Iterable[Drawing]) -> Matrix:
         """Each network's raw outputs, of shape (members, drawings, classes)."""
-        X = np.stack([self._describe(drawing) for drawing in drawings])
+        X = pixel_rows(list(drawings), rotations=False)
         return np.concatenate([self.ensemble_.outputs(X[block]) for block in row_blocks(*X.shape)], axis=1)
 
     def _fit(self, drawings: Sequence[Drawing], labels: NDArray[Any]) -> None:
-        views = describe_each(rotated_pixels if self.rotations else to_pixels, drawings)
-        X = np.invert(views, out=views).reshape(-1, views.shape[-1] * views.shape[-2])
+        X = pixel_rows(drawings, self.rotations)
         network = DeepELMClassifier(self.hidden)
         self.ensemble_ = ELMEnsembleClassifier(network, self.members, self.combine, self.random_state)
         self.ensemble_.fit(X, np.repeat(labels, len(X) // len(drawings)))
@@ -61,3 +60,9 @@ class PixelRecognizer(Recognizer):
 
     def _score(self, features: Matrix) -> Matrix:
         return self.ensemble_.scores(features)
+
+
+def pixel_rows(drawings: Sequence[Drawing], rotations: bool) -> NDArray[np.uint8]:
+    """Darkness of the 4,096 pixels: one row a drawing, or seven in a run with `rotations`."""
+    views = describe_each(rotated_pixels if rotations else to_pixels, drawings)
+    return np.invert(views, out=views).reshape(-1, views.shape[-1] * views.shape[-2])

@@ -13,7 +13,7 @@ from airglyph.recognizers.ridge import Matrix, solve_ridge
 
 GAIN = 1.0
 RIDGE = 0.01
-BIAS = 1.0
+_BIAS_SPREAD = 1.5  # in units of the gain; with no bias, a tanh network could learn only odd functions
 
 
 class ELMClassifier(Network):
@@ -55,5 +55,5 @@ def fit_output_layer(
     check_scalar(ridge, "ridge", Real, min_val=0)
     check_scalar(gain, "gain", Real, min_val=0, include_boundaries="neither")
     weights = rng.standard_normal((X.shape[1], neurons), np.float32)
-    hidden = Layer.scaled_to(X, weights, BIAS * gain * rng.standard_normal(neurons, np.float32), gain)
+    hidden = Layer.scaled_to(X, weights, _BIAS_SPREAD * gain * rng.standard_normal(neurons, np.float32), gain)
     return hidden, solve_ridge(lambda rows: hidden(X[rows]), neurons, Y, ridge * neurons)

@@ -1,0 +1,41 @@
+"""`airglyph bench`"""
+
+import json
+import os
+import platform
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from airglyph.evaluation.bench import BENCHMARKS, run_benchmark
+from airglyph_protocol.errors import InputError
+
+
+def bench(
+    name: Annotated[
+        str | None, typer.Argument(help=f"One of {', '.join(BENCHMARKS)}. [default: all]")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a figure.")] = False,
+) -> None:
+    """Measure speed and memory on this machine.
+
+    Real drawings are read from the folder that AIRGLYPH_DATA names. Without it they are simulated.
+    """
+    if name is not None and name not in BENCHMARKS:
+        raise InputError(f"there is no benchmark {name!r}; choose from {', '.join(BENCHMARKS)}")
+    from airglyph.evaluation.bench.corpus import load_corpus
+
+    corpus = load_corpus()
+    typer.echo(f"{os.cpu_count()} cores, {platform.machine()}, {corpus.description}", err=as_json)
+    for benchmark in [name] if name else BENCHMARKS:
+        typer.secho(f"\n{benchmark}", bold=True, err=as_json)
+        for figure in run_benchmark(benchmark, corpus):
+            if as_json:
+                context = {"benchmark": benchmark, "drawings": corpus.description}
+                typer.echo(json.dumps(context | asdict(figure) | {"missed": figure.missed}))
+            else:
+                row = f"  {figure.name:<62}{figure.value:>10,.2f} {figure.unit:<7}{figure.target}"
+                typer.secho(
+                    f"{row}  MISSED" if figure.missed else row.rstrip(), fg="red" if figure.missed else None
+                )

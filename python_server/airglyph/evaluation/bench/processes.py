@@ -1,0 +1,59 @@
+"""Running `airglyph` as users do, in a process of its own."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+_COMMAND = (sys.executable, "-m", "airglyph")
+
+
+@dataclass(frozen=True)
+class Served:
+    address: str
+    pid: int
+    seconds_to_ready: float
+
+
+def run_command(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak resident megabytes (sampled every 5 ms) of one `airglyph` command."""
+    started, peak = time.perf_counter(), 0.0
+    with subprocess.Popen([*_COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, resident_megabytes(process.pid))
+            time.sleep(0.005)
+    if process.returncode:
+        raise ChildProcessError(f"airglyph {arguments[0]} ended with status {process.returncode}")
+    return time.perf_counter() - started, peak
+
+
+def resident_megabytes(pid: int) -> float:
+    process = psutil.Process(pid)
+    launched = process.children() if sys.platform == "win32" else []  # a venv's python.exe is a launcher
+    return sum(p.memory_info().rss for p in (process, *launched)) / 1e6
+
+
+@contextmanager
+def serving(*arguments: object, cache: Path | None = None) -> Iterator[Served]:
+    """`airglyph serve` on a free port, from its ready line to the end of the block."""
+    environment = os.environ | ({"AIRGLYPH_CACHE": str(cache)} if cache else {})
+    command = [*_COMMAND, "serve", "--port", "0", *map(str, arguments)]
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, encoding="utf-8") as process:
+        try:
+            ready = next(
+                filter(None, (re.search(r"tcp://[\d.]+:\d+", line) for line in process.stdout or ())), None
+            )
+            if ready is None:
+                raise ChildProcessError("airglyph serve ended before it was ready")
+            yield Served(ready[0], process.pid, time.perf_counter() - started)
+        finally:
+            process.terminate()
