@@ -34,7 +34,7 @@ def recording(tmp_path_factory, shapes_model, shapes):
         for drawing in shapes[:3]:
             writer.recognize(drawing)
         broken.exchange([b"junk"])
-        broken.exchange([b"two", b"frames"])
+        broken.exchange([b"", b"", encode(Recognize.of(shapes[0]))])
     return path
 
 

@@ -31,7 +31,6 @@ def serve(
     ] = None,
 ) -> None:
     """Answer strokes and screenshots over ZeroMQ until Ctrl-C."""
-    from airglyph.evaluation.replay_origin import describe_origin
     from airglyph.server.answers import Responder
     from airglyph.server.loop import Server
     from airglyph.server.router import Router
@@ -45,6 +44,8 @@ def serve(
         router = stack.enter_context(Router(port))
         recorder = None
         if record:
+            from airglyph.evaluation.replay_origin import describe_origin
+
             origin = describe_origin(model, library or options.DEFAULT_LIBRARY, settings)
             recorder = stack.enter_context(Recorder(record, origin))
         recognizer = options.chosen_recognizer(model, library, settings)

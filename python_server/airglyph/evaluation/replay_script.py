@@ -44,7 +44,9 @@ def recorded_steps(path: Path) -> Iterator[Step]:
             first_ms = entry.t_ms if first_ms is None else first_ms
             last_number = entry.number
             due_s = (entry.t_ms - first_ms) / 1000
-            steps[entry.number] = Step(f"request {entry.number}", entry.client, due_s, entry.frames)
+            # Behind a delimiter, no frame of a multipart request can be taken for its envelope.
+            frames = [b"", *entry.frames] if len(entry.frames) > 1 else entry.frames
+            steps[entry.number] = Step(f"request {entry.number}", entry.client, due_s, frames)
             waiting.append(entry.number)
         elif entry.answers in steps:
             step = steps[entry.answers]
