@@ -4,7 +4,7 @@ python tasks.py run [ARGS]     `airglyph ARGS`; with none, `airglyph serve`
 python tasks.py test [SUITE]   one suite, or all of them
 """
 
-# Old Pythons must get as far as the version check in `main`, so this file keeps to syntax that they parse.
+# Python 3.6 must get as far as the version check in `main`, so this file keeps to syntax that it parses.
 import hashlib
 import os
 import signal

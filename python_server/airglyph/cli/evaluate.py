@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 def evaluate(
     data: DataArgument,
-    folds: Annotated[int, typer.Option(min=2, max=10**6, metavar="N", help="How many folds.")] = 8,
+    folds: Annotated[int, typer.Option(min=2, metavar="N", help="How many folds.")] = 8,
     by_writer: Annotated[
         bool, typer.Option("--by-writer", help="Test only on writers that the model has not seen.")
     ] = False,

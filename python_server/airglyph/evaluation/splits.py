@@ -25,7 +25,7 @@ def cap_per_label(drawings: Sequence[Drawing], cap: int, seed: int = 0) -> list[
 def stratified_split(drawings: Sequence[Drawing], folds: int, seed: int = 0) -> Split:
     """Spread each label evenly over the folds, as section 3.3 does. Fewer drawings make fewer folds."""
     split = np.empty(len(drawings), np.intp)
-    split[_shuffled_within_labels(labels_of(drawings), seed)] = np.arange(len(drawings)) % folds
+    split[_shuffled_within_labels(labels_of(drawings), seed)] = np.arange(len(split)) % min(folds, len(split))
     return split
 
 
