@@ -88,11 +88,7 @@ def _score(
     model: Recognizer, drawings: list[Drawing]
 ) -> tuple[NDArray[np.floating], NDArray[np.float32] | None]:
     """The model's scores and, if it has members, theirs."""
-    try:
-        if isinstance(model, PixelRecognizer):
-            members = model.member_scores(drawings)
-            return combine(members, model.combine), members
-        return model.predict_proba(drawings), None
-    except InputError as error:
-        placed = (answer for answer in model.recognize_all(drawings) if isinstance(answer, InputError))
-        raise next(placed, error) from None
+    if isinstance(model, PixelRecognizer):
+        members = model.member_scores(drawings)
+        return combine(members, model.combine), members
+    return model.predict_proba(drawings), None

@@ -49,7 +49,7 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
     def predict_proba(self, X: Iterable[Drawing]) -> NDArray[np.floating]:
         """Scores of shape (drawings, classes), in the order of `classes_`."""
         check_is_fitted(self)
-        scores = [self._score(np.stack([self._describe(d) for d in batch])) for batch in _batches(X)]
+        scores = [self._score(describe_each(self._describe, batch)) for batch in _batches(X)]
         return np.concatenate(scores) if scores else np.empty((0, len(self.classes_)))
 
     def predict(self, X: Iterable[Drawing]) -> NDArray[Any]:

@@ -39,7 +39,7 @@ def load_corpus() -> Corpus:
             test = _with_labels_of(train, list(read_drawings(path.with_name("test.jsonl.gz"))))
             return Corpus(f"real drawings ({path.parent.name})", train, test)
     raise InputError(
-        f"AIRGLYPH_DATA ({folder}) holds no train.jsonl.gz with {PER_LABEL} drawings of each of {LABELS} labels"
+        f"AIRGLYPH_DATA ({folder}) has no train.jsonl.gz with {LABELS} labels of {PER_LABEL} drawings each"
     )
 
 

@@ -64,5 +64,6 @@ class PixelRecognizer(Recognizer):
 
 def pixel_rows(drawings: Sequence[Drawing], rotations: bool) -> NDArray[np.uint8]:
     """Darkness of the 4,096 pixels: one row a drawing, or seven in a run with `rotations`."""
-    views = describe_each(rotated_pixels if rotations else to_pixels, drawings)
-    return np.invert(views, out=views).reshape(-1, views.shape[-1] * views.shape[-2])
+    views: NDArray[np.uint8] = describe_each(rotated_pixels if rotations else to_pixels, drawings)
+    np.invert(views, out=views)
+    return views.reshape(-1, views.shape[-1] * views.shape[-2])

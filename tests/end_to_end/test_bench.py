@@ -1,0 +1,42 @@
+import os
+
+import pytest
+
+from airglyph.evaluation.bench.corpus import load_corpus
+from airglyph.evaluation.bench.figure import Figure, percentiles
+from airglyph.evaluation.bench.processes import run_command, serving
+from airglyph_protocol.client import Client
+from airglyph_protocol.errors import InputError
+
+
+def test_without_data_the_corpus_is_simulated_and_says_so(monkeypatch):
+    monkeypatch.delenv("AIRGLYPH_DATA", raising=False)
+    corpus = load_corpus()
+    assert corpus.description.startswith("simulated")
+    assert len(corpus.train) == 30 * 84
+    assert {d.label for d in corpus.test} == {d.label for d in corpus.train}
+
+
+def test_real_test_drawings_come_from_unseen_writers(real_data):
+    corpus = load_corpus()
+    assert len(corpus.train) == 30 * 84
+    assert not {d.writer for d in corpus.train} & {d.writer for d in corpus.test}
+
+
+def test_a_data_folder_with_no_large_set_is_named(monkeypatch, tmp_path):
+    monkeypatch.setitem(os.environ, "AIRGLYPH_DATA", str(tmp_path))
+    with pytest.raises(InputError, match="AIRGLYPH_DATA"):
+        load_corpus()
+
+
+def test_a_figure_knows_when_it_misses_its_target():
+    median, slowest = percentiles("ink", [1.0] * 95 + [9.0] * 5, median=2, slowest=5)
+    assert (median.value, median.missed, slowest.value, slowest.missed) == (1, False, 9, True)
+    assert Figure("speed", 1.9, "x", at_least=2).missed
+
+
+def test_benchmarks_drive_real_processes(shapes_model, shapes):
+    with serving("--model", shapes_model) as server, Client(server.address) as client:
+        assert client.recognize(shapes[0]).candidates[0].label == shapes[0].label
+    with pytest.raises(ChildProcessError):
+        run_command("bench", "no-such-benchmark")
