@@ -19,6 +19,9 @@ _DRIFT_HZ, _TREMOR_HZ = (0.2, 1.6), (7.0, 12.0)
 _WAVES = 3
 _TREMOR_SHARE = 0.12
 """Tremor's amplitude as a share of drift's."""
+_PART_SHIFT, _PART_SCALE, _PART_TILT = 0.025, 0.1, 0.05
+_STRETCH, _LOPSIDED = 0.12, 0.045
+"""Standard deviations of a middling writer's errors, as fractions of the size or in radians."""
 _HOOK_FRAMES = 4.0
 _JOIN_WITHIN = 0.08
 """The pen may stay down between lines whose ends are this near, as a fraction of the symbol's size."""
@@ -113,8 +116,8 @@ class Hand:
     ) -> Points:
         """Shift, scale and tilt each line by itself, which opens the joints between them."""
         shift, change = self.carelessness * _complex_normal((2, len(template.lines)), rng)
-        change = 0.07 * change.real + 0.04j * change.imag
-        moved: Points = points + 0.018 * shift[line] + change[line] * (points - template.centres[line])
+        change = _PART_SCALE * change.real + 1j * _PART_TILT * change.imag
+        moved: Points = points + _PART_SHIFT * shift[line] + change[line] * (points - template.centres[line])
         return moved
 
     def _misjudge_shape(self, points: Points, rng: np.random.Generator) -> Points:
@@ -123,10 +126,10 @@ class Hand:
         x, y = points.real, points.imag
         across, down = np.cos(3 * x), np.cos(3 * y)
         x, y = (
-            x + 0.035 * errors[0] * across + 0.02 * errors[1] * down + 0.1 * errors[2] * x * y,
-            y + 0.035 * errors[3] * down + 0.02 * errors[4] * across + 0.1 * errors[5] * x * y,
+            x + _LOPSIDED * errors[0] * across + 0.02 * errors[1] * down + 0.1 * errors[2] * x * y,
+            y + _LOPSIDED * errors[3] * down + 0.02 * errors[4] * across + 0.1 * errors[5] * x * y,
         )
-        aspect, slant = np.exp(0.09 * errors[6]), self.slant + 0.05 * errors[7]
+        aspect, slant = np.exp(_STRETCH * errors[6]), self.slant + 0.05 * errors[7]
         shaped: Points = (x * aspect - slant * y + 1j * y / aspect) * np.exp(0.05j * errors[8])
         return shaped
 

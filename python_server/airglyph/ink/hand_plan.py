@@ -20,7 +20,9 @@ _CORNER_PAUSE = 0.05
 _RUN_ON = 2.0
 """How far a line is continued past each end, for overshoot and long leads."""
 _TOUCHING = 1e-3
-_USUAL_LEAD, _LEAD_SPREAD, _LONGEST_LEAD = 0.17, 0.65, 0.9
+_USUAL_LEAD, _LEAD_SPREAD, _LONGEST_LEAD = 0.17, 0.5, 1.0
+_COPIES_LEADS = 0.3
+"""The share of drawings whose leads are about as long as the clean ones. The rest have stubs."""
 
 
 @dataclass(frozen=True)
@@ -132,6 +134,7 @@ def plan(template: Template, overshoot: float, rng: np.random.Generator) -> list
     order = np.argsort(np.arange(count) + rng.normal(0, rng.exponential(1.5), count)).tolist()
     chances, misses = rng.random((count, 4)).tolist(), rng.standard_normal((count, 4)).tolist()
     usual_lead = _USUAL_LEAD * rng.lognormal(0, _LEAD_SPREAD)
+    copies_leads = rng.random() < _COPIES_LEADS
     movements = []
     for number in order:
         line, (begin, backwards, split, where), miss = template.lines[number], chances[number], misses[number]
@@ -140,7 +143,8 @@ def plan(template: Template, overshoot: float, rng: np.random.Generator) -> list
         if line.closed:
             start = _pick(line.corners, begin) if line.corners else start + begin * (end - start)
             end += start - line.start
-        first, last = (min(usual_lead * 1.4**error, _LONGEST_LEAD) for error in miss[2:])
+        meant = line.leads if copies_leads else (usual_lead, usual_lead)
+        first, last = (min(meant[side] * 1.3 ** miss[2 + side], _LONGEST_LEAD) for side in (0, 1))
         start += line.leads[0] - first if line.leads[0] else slip * miss[0]
         end += last - line.leads[1] if line.leads[1] else slip * (miss[1] + 0.3)
         stops = [start, max(start, end)]

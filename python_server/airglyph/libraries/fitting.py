@@ -18,7 +18,7 @@ from airglyph_protocol.drawing import Drawing
 FIT_SEED = 0
 """The seed of the drawings that a library's model learns from. Test it with any other."""
 
-FIT_PER_SYMBOL = 160
+FIT_PER_SYMBOL = 144
 
 _DRAWINGS_PER_WRITER = 4
 _PACKAGE = Path(__file__).parents[1]

@@ -21,6 +21,9 @@ MAX_ELEMENTS = 10_000
 MAX_DEPTH = 100
 """Levels of nesting, through groups and `use`."""
 
+MAX_ATTRIBUTE_CHARACTERS = 1_000_000
+"""Path data and all other attributes but embedded bitmaps, counting each copy."""
+
 _ALONG_CURVE = np.linspace(0, 1, 17)[1:]
 _NOT_DRAWN_IN_PLACE = {"symbol", "marker", "mask", "clipPath", "pattern"}
 
@@ -56,7 +59,7 @@ def _name(element: Element) -> str:
 def _check_expanded_size(root: Element) -> None:
     """Walk the document as `use` unfolds it, since a few nested copies can stand for billions."""
     by_id = {f"#{element.get('id')}": element for element in root.iter() if "id" in element.attrib}
-    waiting, count = [(root, 0)], 1
+    waiting, count, characters = [(root, 0)], 1, 0
     while waiting:
         element, depth = waiting.pop()
         inside = list(element)
@@ -64,6 +67,10 @@ def _check_expanded_size(root: Element) -> None:
             links = (value for key, value in element.items() if key.endswith("href"))
             inside += [by_id[f"#{link[1:]}"] for link in links if f"#{link[1:]}" in by_id]
         count += len(inside)
+        characters += sum(len(value) for key, value in element.items() if not key.endswith("href"))
+        if characters > MAX_ATTRIBUTE_CHARACTERS:
+            limit = f"{MAX_ATTRIBUTE_CHARACTERS:,} characters"
+            raise InputError(f"with its copies its path data is over the limit of {limit}", "too_large")
         if count > MAX_ELEMENTS:
             raise InputError(f"with its copies it has over {MAX_ELEMENTS:,} elements", "too_large")
         if depth > MAX_DEPTH:
