@@ -59,8 +59,18 @@ def from_ink(ink: Ink) -> MatLike:
             (depth <= deepest_line).view(np.uint8), cv2.DIST_L2, cv2.DIST_MASK_3
         )
         line |= from_core <= deepest_line - min(radius, deepest_line / 2)
-    thinned: MatLike = line.view(np.uint8) * np.uint8(255)
-    return thinned
+    return _with_dots_as_points(line.view(np.uint8) * np.uint8(255), 2 * radius + 2)
+
+
+def _with_dots_as_points(line: MatLike, pen: float) -> MatLike:
+    """Thinning leaves a dash of a dot. One pixel stands for each piece that is no longer than the pen."""
+    _, pieces, boxes, centres = cv2.connectedComponentsWithStats(line)
+    dots = boxes[:, 2:4].max(axis=1) <= pen
+    if dots[1:].any():
+        line[np.take(dots, pieces.astype(np.intp))] = 0
+        x, y = np.rint(centres[1:][dots[1:]]).astype(np.intp).T
+        line[y, x] = 255
+    return line
 
 
 def _on_grid(mask: MatLike) -> MatLike:

@@ -38,12 +38,12 @@ def clean(strokes: Sequence[Stroke]) -> list[Stroke]:
     edges = np.cumsum([0, *map(len, pieces)])
 
     if not (finite := np.isfinite(axes)).all():
-        axes, edges = _keep(axes, edges, finite.all(axis=0))
+        axes, edges = _keep(axes, edges, finite[0] & finite[1])
     if not axes.size:
         raise InputError("the drawing is empty: it has no point with a finite x and y", "empty_drawing")
     if np.abs(axes).max() > _HUGE:
         axes /= 1024  # so that no difference, nor a small multiple of one, overflows
-    if not (placed := axes.any(axis=0)).all():
+    if not (placed := np.logical_or(axes[0], axes[1])).all():
         axes, edges = _keep(axes, edges, _tracked(axes.T, edges, placed))
 
     lows = np.minimum.reduceat(axes, edges[:-1], axis=1)

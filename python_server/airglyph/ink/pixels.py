@@ -23,17 +23,20 @@ ANGLES = (0, -15, -10, -5, 5, 10, 15)
 """The turns of `rotated_pixels`, in degrees clockwise."""
 
 PEN_RADIUS = 1.5
-SOFTNESS = 3.0
+SOFTNESS = 2.5
 """The deviation of the pen's Gaussian edge. Like `PEN_RADIUS`, in pixels of the result."""
 
 MARGIN = 4.0
 """Pixels between the farthest point of the centre line and the border, left for the pen."""
 
-SLACK = 0.15 * centre_line.GRID
+SLACK = 0.1 * centre_line.GRID
 """Added to the ink's reach along each axis when the crop is stretched square, so that a line stays a line."""
 
-INK_GREY = 32
-"""The grey of solid ink, on a background of 255."""
+INK_NORM = 4000.0
+"""The Euclidean length of every picture's darkness, so that a symbol with much ink weighs no more."""
+
+DARKEST = 224
+"""No pixel is darker than this, on a scale of 255, which leaves a lone dot short of `INK_NORM`."""
 
 _INNER = SIDE - 2 * BORDER
 _OVERSAMPLING = 2
@@ -76,7 +79,7 @@ def _trace(drawing: Drawing, pictures: dict[str, MatLike] | None = None) -> MatL
         pictures["image"] = cv2.cvtColor(image, cv2.COLOR_GRAY2RGB if image.ndim == 2 else cv2.COLOR_BGR2RGB)
         pictures["lighting"] = ink.board
         pictures["otsu"] = 255 - ink.mask
-        pictures["grey ink"] = 255 - (ink.strength & ink.mask)
+        pictures["grey ink"] = 255 - cv2.min(ink.strength, ink.mask)
     return centre_line.from_ink(ink)
 
 
@@ -94,10 +97,11 @@ def _frame(points: NDArray[np.float64]) -> NDArray[np.uint8]:
     scale = (side / 2 - MARGIN * _OVERSAMPLING) / longest * (longest + SLACK) / (reach + SLACK)
     x, y = (points * scale + side / 2).astype(np.intp).T
     canvas = np.zeros((side, side), dtype=np.uint8)
-    canvas[y, x] = 255 - INK_GREY
+    canvas[y, x] = 255
     ink = cv2.resize(cv2.dilate(canvas, _PEN), (_INNER, _INNER), interpolation=cv2.INTER_AREA)
+    # The root widens the pen's faint edge, where the lines of two writers still overlap.
+    soft = np.sqrt(cv2.GaussianBlur(ink.astype(np.float32), (0, 0), SOFTNESS, borderType=cv2.BORDER_CONSTANT))
+    gain = min(INK_NORM / cv2.norm(soft), DARKEST / float(soft.max()))
     pixels = np.full((SIDE, SIDE), 255, dtype=np.uint8)
-    pixels[BORDER:-BORDER, BORDER:-BORDER] -= cv2.GaussianBlur(
-        ink, (0, 0), SOFTNESS, borderType=cv2.BORDER_CONSTANT
-    )
+    pixels[BORDER:-BORDER, BORDER:-BORDER] = 255 - cv2.convertScaleAbs(soft, alpha=gain)
     return pixels

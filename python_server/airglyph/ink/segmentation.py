@@ -174,8 +174,8 @@ def _symbol_only(mask: MatLike) -> MatLike:
     area = cv2.countNonZero(mask)
     if count == 2 and area > 2:
         return mask
-    x, y = cv2.findNonZero(mask).reshape(-1, 2).T
-    blob = blobs[y, x] - 1
+    x, y = np.asarray(cv2.findNonZero(mask), dtype=np.intp).reshape(-1, 2).T
+    blob = blobs[y, x].astype(np.intp) - 1
     areas = np.bincount(blob)
     if areas.max() <= 2:
         raise _blank()

@@ -156,7 +156,8 @@ def test_dust_and_a_far_dot_are_dropped():
 def test_a_filled_shape_stays_filled(ink, board):
     image = Image.new("RGB", (640, 480), board)
     ImageDraw.Draw(image).circle((300, 220), 120, ink)
-    assert to_pixels(Drawing(image=saved(image)))[22:42, 22:42].max() < 64
+    pixels = to_pixels(Drawing(image=saved(image)))
+    assert pixels[22:42, 22:42].max() == pixels.min() < 200
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

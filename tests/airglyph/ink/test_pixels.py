@@ -32,6 +32,11 @@ def test_the_centre_of_gravity_is_in_the_middle():
     assert centre == pytest.approx([31.5, 31.5], abs=1)
 
 
+def test_symbols_with_much_and_little_ink_weigh_the_same():
+    norms = [np.linalg.norm(255.0 - to_pixels(Drawing(ink))) for ink in (FLAG, FLAG[1:], FLAG[:1])]
+    assert norms == pytest.approx([norms[0]] * 3, rel=0.01)
+
+
 def test_order_direction_retracing_place_and_size_do_not_matter():
     redrawn = tuple(stroke[::-1] * 64 - 4096 for stroke in (*FLAG[::-1], FLAG[0]))
     assert likeness(to_pixels(Drawing(redrawn)), to_pixels(Drawing(FLAG))) > 0.999
