@@ -60,7 +60,11 @@ class Hand:
 
     @classmethod
     def random(cls, rng: np.random.Generator) -> Self:
-        """A writer who stands between 0.3 and 1.5 m from the board, as in the paper."""
+        """A writer who stands between 0.3 and 1.5 m from the board, as in the paper.
+
+        Some are nearly perfect, so that a model also learns drawings made with great care.
+        """
+        carelessness = rng.uniform(0, 1.4)
         return cls(
             control=Control.RAY if rng.random() < 0.7 else Control.PROJECTION,
             distance=rng.uniform(0.3, 1.5),
@@ -69,8 +73,8 @@ class Hand:
             sway=cls.sway * rng.lognormal(0, 0.3),
             wobble=cls.wobble * rng.lognormal(0, 0.3),
             hook=cls.hook + complex(*rng.normal(0, 1.2, 2)),
-            slant=rng.normal(0, 0.06),
-            carelessness=rng.uniform(0.5, 1.4),
+            slant=rng.normal(0, 0.06 * carelessness),
+            carelessness=carelessness,
         )
 
     @property
@@ -139,7 +143,8 @@ class Hand:
         press, release = self.hook * (1 + 0.6 * _complex_normal((2, len(frames)), rng))
         since, until = frame - edges[:-1].repeat(frames), edges[1:].repeat(frames) - frame
         hooks: Points = press.repeat(frames) * np.exp(-since / _HOOK_FRAMES)
-        return hooks - 0.5 * release.repeat(frames) * np.exp(-until / _HOOK_FRAMES)
+        hooks -= 0.5 * release.repeat(frames) * np.exp(-until / _HOOK_FRAMES)
+        return hooks
 
 
 def _shake(seconds: NDArray[np.float64], rng: np.random.Generator) -> Points:

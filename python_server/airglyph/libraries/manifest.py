@@ -37,7 +37,7 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     format: Annotated[int, Meta(ge=1)]
     title: str | None = None
     include: tuple[str, ...] = ()
-    symbols: dict[str, SymbolEntry] = {}  # noqa: RUF012 - msgspec copies an empty default
+    symbols: dict[str, SymbolEntry] = {}
 
 
 def read_manifest(path: Path) -> Manifest:
