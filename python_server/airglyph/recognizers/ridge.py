@@ -19,7 +19,7 @@ _BLOCK_ENTRIES = 2**23
 _SAMPLED_ROWS = 1200
 _SHIFT = 0.01  # in units of a sampled row's squared length
 _MOST_STEPS = 60
-_TOLERANCE = 1e-3  # a step that lowers the cost by less than this share is the last
+_TOLERANCE = 3e-3  # a step that lowers the cost by less than this share is the last
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
@@ -74,7 +74,8 @@ def _conjugate_gradients(H: Matrix, Y: Matrix, ridge: float) -> Matrix:
     Matrices are held transposed, (outputs, columns), which suits BLAS.
     """
     precondition = _woodbury_preconditioner(H, ridge)
-    residual = Y.T @ H
+    outputs = Y.shape[1]
+    residual = np.pad(Y, [(0, 0), (0, -outputs % 16)]).T @ H  # BLAS is quickest on whole vector registers
     solution = np.zeros_like(residual)
     directions = precondition(residual)
     cost = float(np.square(Y).sum())
@@ -93,7 +94,7 @@ def _conjugate_gradients(H: Matrix, Y: Matrix, ridge: float) -> Matrix:
             break
         fresh = precondition(residual)
         directions = fresh - (fresh @ images.T) @ inverse @ directions
-    return np.ascontiguousarray(solution.T)
+    return np.ascontiguousarray(solution[:outputs].T)
 
 
 def _woodbury_preconditioner(H: Matrix, ridge: float) -> Callable[[Matrix], Matrix]:
