@@ -1,0 +1,64 @@
+using System;
+using System.Numerics;
+
+namespace Airglyph.Wire
+{
+    /// <summary>Something that the server said. protocol/README.md gives the meaning of every field.</summary>
+    public abstract class Incoming
+    {
+    }
+
+    public abstract class Reply : Incoming
+    {
+        /// <summary>The request's id, or null if the server could not read it.</summary>
+        public string Id { get; set; }
+    }
+
+    /// <summary>A session has begun, and its snapshot follows. Width and Height are in metres.</summary>
+    public sealed class Welcome : Reply
+    {
+        public int Protocol { get; set; }
+        public string Server { get; set; }
+        public string Board { get; set; }
+        public float Width { get; set; }
+        public float Height { get; set; }
+    }
+
+    /// <summary>The change is stored, and the events that it caused came before this.</summary>
+    public sealed class Done : Reply
+    {
+    }
+
+    public sealed class ErrorReply : Reply
+    {
+        public string Code { get; set; }
+        public string Message { get; set; }
+
+        /// <summary>The request was not applied and may be sent again, which the link does by itself.</summary>
+        public bool IsRetryable => Code == "no_session" || Code == "busy" || Code == "storage_failed";
+    }
+
+    /// <summary>The answer to <see cref="Recognize"/>, best first. Its candidates have a label and a score only.</summary>
+    public sealed class CandidatesReply : Reply
+    {
+        public Candidate[] Candidates { get; set; } = Array.Empty<Candidate>();
+        public bool Unknown { get; set; }
+    }
+
+    public sealed class Candidate
+    {
+        public string Label { get; set; }
+        public string Title { get; set; }
+        public float Score { get; set; }
+
+        /// <summary>The clean symbol, centred in the unit square.</summary>
+        public Vector2[][] Lines { get; set; } = Array.Empty<Vector2[]>();
+    }
+
+    /// <summary>Events numbered from First. One of an unknown type is null, so that it keeps its number.</summary>
+    public sealed class EventBatch : Incoming
+    {
+        public long First { get; set; }
+        public BoardEvent[] Events { get; set; } = Array.Empty<BoardEvent>();
+    }
+}
