@@ -8,8 +8,9 @@ import msgpack
 import msgspec
 
 from airglyph_protocol.errors import InputError
+from airglyph_protocol.events import Event
 from airglyph_protocol.limits import MAX_MAP_ENTRIES, MAX_MESSAGE_BYTES, MAX_MESSAGE_VALUES, MAX_POINTS
-from airglyph_protocol.messages import Message, Reply, Request, RequestId
+from airglyph_protocol.messages import BoardRequest, Events, Message, Reply, Request, RequestId
 
 M = TypeVar("M", bound=Message)
 
@@ -20,11 +21,13 @@ def _by_type(union: Any) -> dict[str, Any]:
 
 _REQUESTS = _by_type(Request)
 _REPLIES = _by_type(Reply)
+_BOARD_REQUESTS = _by_type(BoardRequest)
+_EVENTS = _by_type(Event)
 
 
 def encode(message: Message) -> bytes:
     """One frame. Raises `InputError` if it is over the size limit."""
-    frame: bytes = msgpack.packb(msgspec.to_builtins(message, builtin_types=(bytes,)))
+    frame = msgspec.msgpack.encode(message)
     _check_size(frame)
     return frame
 
@@ -39,11 +42,20 @@ def decode_reply(frame: bytes) -> Reply:
 
 def read_id(frame: bytes) -> RequestId:
     """The id of a message that may be broken, cut short or too large, without building the rest of it."""
+    return cast(RequestId, _read_field(frame, "id", RequestId))
+
+
+def board_request_kind(frame: bytes) -> type[BoardRequest] | None:
+    """The class that a frame's `type` names, if it is a board's request. The rest may be broken."""
+    return _BOARD_REQUESTS.get(_read_field(frame, "type", str))
+
+
+def _read_field(frame: bytes, key: str, kind: Any) -> Any:
     reader = _reader(frame, max_array_len=0, max_map_len=0)
     with suppress(ValueError, msgpack.UnpackException, msgspec.ValidationError):
         for _ in range(min(reader.read_map_header(), MAX_MAP_ENTRIES)):
-            if reader.unpack() == "id":
-                return cast(RequestId, msgspec.convert(reader.unpack(), RequestId))
+            if reader.unpack() == key:
+                return msgspec.convert(reader.unpack(), kind)
             reader.skip()
     return None
 
@@ -56,10 +68,16 @@ def _decode(frame: bytes, kinds: Mapping[str, type[M]]) -> M:
         raise InputError('a message must be a MessagePack map with a string "type"', "bad_message")
     if name not in kinds:
         raise InputError(f"unknown message type {name[:40]!r}; known: {', '.join(kinds)}", "unknown_type")
+    if kinds[name] is Events and isinstance(events := fields.get("events"), list):
+        fields["events"] = [{"type": "unknown"} if _is_later_event(event) else event for event in events]
     try:
         return msgspec.convert(fields, kinds[name], builtin_types=(bytes,))
     except msgspec.ValidationError as error:
         raise InputError(f"{name}: {error}", "bad_message") from None
+
+
+def _is_later_event(event: Any) -> bool:
+    return isinstance(event, dict) and isinstance(name := event.get("type"), str) and name not in _EVENTS
 
 
 def _check_size(frame: bytes) -> None:

@@ -23,3 +23,21 @@ MAX_MAP_ENTRIES = 1_000
 
 MAX_ID_LENGTH = 64
 """Characters in a request's id, where it is a string."""
+
+MAX_PENDING_STROKES = 500
+"""Strokes in one writer's pending ink, which may also hold no more than `MAX_POINTS`."""
+
+MAX_BOARD_ITEMS = 20_000
+"""Strokes and symbols on one board."""
+
+MAX_BOARD_POINTS = 2_000_000
+"""Points in the strokes and symbols on one board: six hours of ink at 90 Hz."""
+
+MAX_BOARDS = 1_000
+"""Boards in one store."""
+
+MAX_SESSIONS = 256
+"""Connections that have said hello."""
+
+MAX_UNDO = 200
+"""Changes that one writer can take back on one board."""

@@ -3,18 +3,30 @@
 To add one, write its class and name it in `Request` or `Reply`; the codec finds it there.
 """
 
-from typing import Annotated, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias
 
 from msgspec import Meta, Struct
 
-from airglyph_protocol.candidates import Candidate
+from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate
 from airglyph_protocol.drawing import Drawing, as_strokes
-from airglyph_protocol.limits import MAX_ID_LENGTH
+from airglyph_protocol.events import Event
+from airglyph_protocol.limits import MAX_ID_LENGTH, MAX_LABEL_LENGTH, MAX_POINTS
 
 PROTOCOL_VERSION = 1
 
 RequestId: TypeAlias = int | Annotated[str, Meta(max_length=MAX_ID_LENGTH)] | None
 """Chosen by the client and echoed in the reply. None where a request has no readable id."""
+
+ChangeId: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
+"""Unique for its writer for ever."""
+
+Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_LENGTH)]
+Text: TypeAlias = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH)]
+Point: TypeAlias = Annotated[list[float | None], Meta(min_length=2, max_length=3)]
+Pose: TypeAlias = Annotated[list[float | None], Meta(min_length=7, max_length=7)]
+
+RETRYABLE_CODES = frozenset({"no_session", "busy", "storage_failed"})
+"""Errors that mean: not applied; say hello and send it again."""
 
 
 class Message(Struct, frozen=True, tag_field="type", omit_defaults=True):
@@ -53,5 +65,117 @@ class Error(Message, frozen=True, tag="error"):
     message: str
 
 
-Request: TypeAlias = Recognize
-Reply: TypeAlias = Candidates | Error
+class Hello(Message, frozen=True, tag="hello", kw_only=True):
+    """Opens a session on a board, or starts it afresh. None leaves a setting to the server."""
+
+    id: RequestId = None
+    protocol: int
+    writer: Name
+    name: Text | None = None
+    board: Name | None = None
+    send: Literal["strokes", "screenshots", "both"] | None = None
+    pause_ms: Annotated[int, Meta(ge=0, le=3_600_000)] | None = None
+    client: Text | None = None
+
+
+class Welcome(Message, frozen=True, tag="welcome"):
+    """The answer to `Hello`. The board's size is in metres."""
+
+    id: RequestId
+    protocol: int
+    server: str
+    board: str
+    width: float
+    height: float
+
+
+class Points(Message, frozen=True, tag="points"):
+    """Points of a stroke under way, from index `start`. Never answered and never stored."""
+
+    stroke: ChangeId
+    start: Annotated[int, Meta(ge=0, le=MAX_POINTS)]
+    points: list[Point]
+
+
+class Change(Message, frozen=True):
+    """A request that is applied once, however often it is sent, and answered once it is stored."""
+
+    id: ChangeId
+
+
+class AddStroke(Change, frozen=True, tag="stroke"):
+    """A finished stroke joins the writer's pending ink. `raw` and the poses have a row for each point."""
+
+    points: list[Point]
+    pen: Text | None = None
+    raw: list[Point] | None = None
+    controller: list[Pose] | None = None
+    head: list[Pose] | None = None
+
+
+class Erase(Change, frozen=True, tag="erase"):
+    """Removes the writer's pending ink."""
+
+
+class Clear(Change, frozen=True, tag="clear"):
+    """Removes everything from the board."""
+
+
+class Undo(Change, frozen=True, tag="undo"):
+    """Takes back the writer's last change to the ink."""
+
+
+class Redo(Change, frozen=True, tag="redo"):
+    """Makes again the change that was last taken back."""
+
+
+class Validate(Change, frozen=True, tag="validate"):
+    """Recognises the pending ink now."""
+
+
+class Step(Change, frozen=True, tag="step"):
+    """Moves the selection within the page of candidates, wrapping."""
+
+    by: int
+
+
+class More(Change, frozen=True, tag="more"):
+    """Shows the next page of candidates, wrapping."""
+
+
+class Keep(Change, frozen=True, tag="keep"):
+    """Leaves the pending ink on the board as plain ink."""
+
+
+class Choose(Change, frozen=True, tag="choose"):
+    """Replaces the pending ink with a candidate of the page shown: `index`, or else the selected one."""
+
+    offer: int
+    index: Annotated[int, Meta(ge=0, lt=CANDIDATE_COUNT)] | None = None
+
+
+class Screenshot(Change, frozen=True, tag="screenshot"):
+    """The reply to a `capture` event."""
+
+    ticket: int
+    image: bytes
+
+
+class Done(Message, frozen=True, tag="done"):
+    """The change is stored, and its events have been sent."""
+
+    id: RequestId
+
+
+class Events(Message, frozen=True, tag="events"):
+    """Pushed to a session. Events count from 1 after each welcome, and `first` numbers the first here."""
+
+    first: int
+    events: list[Event]
+
+
+InkChange: TypeAlias = AddStroke | Erase | Clear | Undo | Redo | Keep | Choose
+PanelChange: TypeAlias = Validate | Step | More | Screenshot
+BoardRequest: TypeAlias = Hello | Points | InkChange | PanelChange
+Request: TypeAlias = Recognize | BoardRequest
+Reply: TypeAlias = Candidates | Error | Welcome | Done | Events

@@ -8,6 +8,7 @@ import pytest
 from airglyph_protocol import limits
 from airglyph_protocol.codec import decode_reply, decode_request, encode, read_id
 from airglyph_protocol.errors import InputError
+from airglyph_protocol.events import Event, UnknownEvent
 from airglyph_protocol.messages import Reply, Request
 
 PROTOCOL = Path(__file__).parents[2] / "protocol"
@@ -59,6 +60,13 @@ def test_an_invalid_vector_is_refused_with_its_code_and_id(vector):
         read(frame).drawing() if vector["layer"] == "drawing" else read(frame)
     assert refusal.value.code == vector["code"]
     assert listed({"id": read_id(frame)}) == vector["values"]
+
+
+@pytest.mark.parametrize("kind", [kind for kind in get_args(Event) if kind is not UnknownEvent])
+def test_every_event_has_a_vector_and_a_row_in_the_spec(kind):
+    name = kind.__struct_config__.tag
+    assert any(value.endswith(f"/type str {name}") for vector in VALID for value in vector["values"])
+    assert f"| `{name}` |" in SPEC
 
 
 @pytest.mark.parametrize("kind", get_args(Request | Reply))

@@ -1,0 +1,87 @@
+"""What the server tells the members of a board, in `events` messages. Lengths are metres, with y down."""
+
+from typing import TypeAlias
+
+from msgspec import Struct
+
+Polyline: TypeAlias = list[tuple[float, float]]
+
+
+class _Event(Struct, frozen=True, tag_field="type", omit_defaults=True):
+    pass
+
+
+class Reset(_Event, frozen=True, tag="reset"):
+    """A snapshot of the board begins."""
+
+
+class Ready(_Event, frozen=True, tag="ready"):
+    """The snapshot is whole."""
+
+
+class Put(_Event, frozen=True, tag="put"):
+    """Adds or replaces a stroke or, with a `label`, a clean symbol. `change` is the id that made it."""
+
+    item: int
+    writer: str
+    change: str
+    pending: bool
+    lines: list[Polyline]
+    label: str | None = None
+
+
+class Remove(_Event, frozen=True, tag="remove"):
+    item: int
+
+
+class Live(_Event, frozen=True, tag="live"):
+    """Points of another member's stroke that is under way, from index `start`."""
+
+    writer: str
+    stroke: str
+    start: int
+    points: Polyline
+
+
+class LiveEnd(_Event, frozen=True, tag="live_end"):
+    """A stroke under way was abandoned."""
+
+    writer: str
+    stroke: str
+
+
+class PanelCandidate(Struct, frozen=True):
+    """A candidate with its clean symbol, centred in the unit square."""
+
+    label: str
+    title: str
+    score: float
+    lines: list[Polyline]
+
+
+class Panel(_Event, frozen=True, tag="panel"):
+    """A writer's whole panel. `offer` is 0 while there are no candidates."""
+
+    pending: int
+    offer: int
+    candidates: list[PanelCandidate]
+    selected: int
+    page: int
+    pages: int
+    unknown: bool
+    can_undo: bool
+    can_redo: bool
+    note: str | None = None
+
+
+class Capture(_Event, frozen=True, tag="capture"):
+    """Asks for a screenshot of this writer's pending ink."""
+
+    ticket: int
+
+
+class UnknownEvent(_Event, frozen=True, tag="unknown"):
+    """Stands for an event of a later release, so that the numbering holds. It is never sent."""
+
+
+Event: TypeAlias = Reset | Ready | Put | Remove | Live | LiveEnd | Panel | Capture | UnknownEvent
