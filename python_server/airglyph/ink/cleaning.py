@@ -30,6 +30,28 @@ def clean(strokes: Sequence[Stroke]) -> list[Stroke]:
     The ink is moved and scaled, keeping its aspect, so that x and y start at 0 and the longer side ends
     at 1. Ink with no extent lies at (0, 0). Raises `InputError` (`empty_drawing`) if no point is finite.
     """
+    axes, edges = _symbol_points(strokes)
+    low = axes.min(axis=1, keepdims=True)
+    axes -= low
+    extents = axes.max(axis=1).tolist()
+    if all(extent <= math.ulp(start) for extent, start in zip(extents, low.flat, strict=True)):
+        axes[:] = 0  # one float step is rounding, not a line
+    else:
+        axes /= max(extents)
+    return _split(axes, edges)
+
+
+def clean_in_place(strokes: Sequence[Stroke]) -> list[Stroke]:
+    """The strokes that `clean` keeps, where they were drawn."""
+    return _split(*_symbol_points(strokes))
+
+
+def _split(axes: NDArray[np.float64], edges: NDArray[np.intp]) -> list[Stroke]:
+    points = np.ascontiguousarray(axes.T)
+    return [points[start:end] for start, end in pairwise(edges.tolist())]
+
+
+def _symbol_points(strokes: Sequence[Stroke]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     pieces = [stroke[:, :2] for stroke in strokes if len(stroke)]
     # One row an axis: NumPy reduces along a contiguous row many times faster than down a column.
     axes = np.empty((2, sum(map(len, pieces))))
@@ -50,17 +72,7 @@ def clean(strokes: Sequence[Stroke]) -> list[Stroke]:
     highs = np.maximum.reduceat(axes, edges[:-1], axis=1)
     if len(edges) > 2 and (strays := _strays(lows.T, highs.T, edges)).any():
         axes, edges = _keep(axes, edges, np.repeat(~strays, np.diff(edges)))
-        lows, highs = lows[:, ~strays], highs[:, ~strays]
-
-    low = lows.min(axis=1, keepdims=True)
-    extents = (highs - low).max(axis=1).tolist()
-    axes -= low
-    if all(extent <= math.ulp(start) for extent, start in zip(extents, low.flat, strict=True)):
-        axes[:] = 0  # one float step is rounding, not a line
-    else:
-        axes /= max(extents)
-    points = np.ascontiguousarray(axes.T)
-    return [points[start:end] for start, end in pairwise(edges.tolist())]
+    return axes, edges
 
 
 def _keep(

@@ -45,3 +45,15 @@ def resample(stroke: Stroke, spacing: float) -> Stroke:
         return stroke[:1].astype(np.float64)
     stops = np.linspace(0, along[-1], max(1, math.ceil(along[-1] / spacing)) + 1)
     return np.column_stack([np.interp(stops, along, column) for column in stroke.T])
+
+
+def into_box(strokes: Sequence[Stroke], centre: NDArray[np.float64], size: float) -> list[Stroke]:
+    """The `x, y` of strokes, scaled so that their longer side is `size`, with their bounds on `centre`."""
+    low, high = bounds(strokes)
+    scale = size / (float((high - low).max()) or 1)
+    return [(stroke[:, :2] - (low + high) / 2) * scale + centre for stroke in strokes]
+
+
+def into_unit_square(strokes: Sequence[Stroke]) -> list[Stroke]:
+    """The strokes centred in the square from (0, 0) to (1, 1), as large as fits."""
+    return into_box(strokes, np.array([0.5, 0.5]), 1)

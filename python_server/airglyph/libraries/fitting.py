@@ -11,6 +11,7 @@ from airglyph.ink.hand_plan import Template
 from airglyph.libraries.cache import cached_model
 from airglyph.libraries.library import Library, Symbol
 from airglyph.progress import track
+from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph.recognizers.methods import Method
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_protocol.drawing import Drawing
@@ -52,9 +53,15 @@ def _poses(symbol: Symbol) -> list[tuple[bool, int, Template]]:
 
 def fit_library(library: Library, method: Method) -> Recognizer:
     """`method` fitted to simulated drawings of `library`; from the cache after the first time."""
-    return cached_model(
-        cache_key(library, method), lambda: method.build().fit(simulate(library, FIT_PER_SYMBOL, FIT_SEED))
-    )
+
+    def fit() -> Recognizer:
+        symbols = {
+            label: CleanSymbol(label, symbol.title, symbol.forms[0], symbol.turn, symbol.mirror)
+            for label, symbol in library.symbols.items()
+        }
+        return method.build().fit(simulate(library, FIT_PER_SYMBOL, FIT_SEED), symbols=symbols)
+
+    return cached_model(cache_key(library, method), fit)
 
 
 def cache_key(library: Library, method: Method) -> str:
@@ -62,7 +69,9 @@ def cache_key(library: Library, method: Method) -> str:
     digest = hashlib.sha256(repr(method).encode())
     for symbol in library.symbols.values():
         forms = [[stroke.tolist() for stroke in form] for form in symbol.forms]
-        digest.update(repr((symbol.label, symbol.turn, symbol.mirror, symbol.terminals, forms)).encode())
+        digest.update(
+            repr((symbol.label, symbol.title, symbol.turn, symbol.mirror, symbol.terminals, forms)).encode()
+        )
     for package in _SHAPES_THE_MODEL:
         for module in sorted((_PACKAGE / package).rglob("*.py")):
             digest.update(module.read_bytes())

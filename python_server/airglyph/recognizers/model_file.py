@@ -14,6 +14,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
+from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph.recognizers.deep_elm.deep import DeepELMClassifier
 from airglyph.recognizers.deep_elm.ensemble import ELMEnsembleClassifier
 from airglyph.recognizers.deep_elm.layer import Layer
@@ -32,6 +33,7 @@ _KINDS: dict[str, type[Any]] = {
     "elm-ensemble": ELMEnsembleClassifier,
     "elm-network": DeepELMClassifier,
     "layer": Layer,
+    "symbol": CleanSymbol,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}
 _PROBE = Drawing(as_strokes([[[0, 0, 0], [1, 2, 10], [2, 0, 20]]]))

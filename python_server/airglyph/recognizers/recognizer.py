@@ -1,7 +1,7 @@
 """What every recognition method offers, whatever it does inside."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, Self
 
@@ -11,8 +11,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from airglyph.progress import track
+from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate, Recognition
-from airglyph_protocol.drawing import Drawing
+from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 
 _BATCH = 256
@@ -22,6 +23,7 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
     """A scikit-learn classifier whose samples are drawings. Once fitted, threads may share it."""
 
     classes_: NDArray[Any]
+    symbols_: tuple[CleanSymbol, ...] = ()
 
     @abstractmethod
     def _fit(self, drawings: Sequence[Drawing], labels: NDArray[Any]) -> None:
@@ -35,8 +37,16 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
     def _score(self, features: NDArray[np.float32]) -> NDArray[np.floating]:
         """Scores that sum to 1, of shape (drawings, classes)."""
 
-    def fit(self, X: Iterable[Drawing], y: ArrayLike | None = None) -> Self:
-        """Learn from the drawings `X`. Without `y`, their own labels are used."""
+    def fit(
+        self,
+        X: Iterable[Drawing],
+        y: ArrayLike | None = None,
+        symbols: Mapping[str, CleanSymbol] | None = None,
+    ) -> Self:
+        """Learn from the drawings `X`. Without `y`, their own labels are used.
+
+        A label that is not in `symbols` gets its most typical drawing, smoothed, as its clean symbol.
+        """
         drawings = list(X)
         if not drawings:
             raise InputError("there are no drawings to learn from")
@@ -44,7 +54,22 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
         if labels.shape != (len(drawings),):
             raise InputError(f"{len(drawings)} drawings need as many labels, not {labels.size}")
         self._fit(drawings, labels)
+        self.symbols_ = tuple(
+            (symbols or {}).get(str(label))
+            or CleanSymbol.typical_of(str(label), [drawings[row] for row in np.flatnonzero(labels == label)])
+            for label in self.classes_
+        )
         return self
+
+    def symbol(self, label: str) -> CleanSymbol | None:
+        """The clean symbol of a label, or None if the model lacks that label."""
+        return next((symbol for symbol in self.symbols_ if symbol.label == label), None)
+
+    def clean_symbol(self, candidate: Candidate, strokes: Sequence[Stroke]) -> list[Stroke]:
+        """The lines of a candidate's clean symbol, at the place, size and orientation of `strokes`."""
+        if (symbol := self.symbol(candidate.label)) is None:
+            raise InputError(f"the model has no symbol {candidate.label!r}")
+        return symbol.placed_on(strokes)
 
     def predict_proba(self, X: Iterable[Drawing]) -> NDArray[np.floating]:
         """Scores of shape (drawings, classes), in the order of `classes_`."""

@@ -1,0 +1,47 @@
+"""Strokes for any drawing: its own, or else lines traced from its image."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+
+from airglyph.ink import centre_line
+from airglyph.ink.cleaning import clean
+from airglyph.ink.decoding import decode
+from airglyph.ink.segmentation import find_ink
+from airglyph_protocol.drawing import Drawing, Stroke
+from airglyph_protocol.errors import InputError
+
+
+def lines_of(drawing: Drawing) -> tuple[list[Stroke], bool]:
+    """The ink in the unit box, and whether it was traced, so that its order and direction mean nothing."""
+    try:
+        return clean(drawing.strokes), False
+    except InputError:
+        if drawing.image is None:
+            raise
+    return trace(centre_line.from_ink(find_ink(decode(drawing.image)))), True
+
+
+def trace(line: MatLike) -> list[Stroke]:
+    """Polylines along a centre line, in units of its grid's side. A filled shape gives its outline.
+
+    A walk round the border of a line one pixel wide passes each pixel twice, so only the steps onto
+    or off a new pixel are kept.
+    """
+    strokes = []
+    seen = np.zeros(line.shape, dtype=np.bool_)
+    for contour in cv2.findContours(line, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0][::-1]:
+        walk = np.asarray(contour, dtype=np.intp).reshape(-1, 2)
+        x, y = walk.T
+        new = np.zeros(len(walk) + 2, dtype=np.bool_)
+        new[1 + np.unique(y * line.shape[1] + x, return_index=True)[1]] = True
+        new[1:-1] &= ~seen[y, x]
+        seen[y, x] = True
+        changes = np.flatnonzero(new[1:] != new[:-1]).tolist()
+        for start, end in list(pairwise(changes))[::2]:
+            if end - start > 2 or end - start == len(walk):
+                joined = np.arange(max(start - 1, 0), end + (end == len(walk) and start == 0)) % len(walk)
+                strokes.append(walk[joined] / centre_line.GRID)
+    return strokes or [np.zeros((1, 2))]
