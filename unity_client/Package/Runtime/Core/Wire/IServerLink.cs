@@ -14,7 +14,7 @@ namespace Airglyph.Wire
         /// <summary>An id that this writer has never used.</summary>
         string NewId();
 
-        /// <summary>Starts the session afresh, as under another name. A new snapshot follows.</summary>
+        /// <summary>Starts the session afresh, as under another name, once earlier requests are answered. A new snapshot follows.</summary>
         void Rejoin(Hello hello);
 
         /// <summary>Shows others point <paramref name="index"/> of a stroke under way. Allocates nothing; dropped while away.</summary>

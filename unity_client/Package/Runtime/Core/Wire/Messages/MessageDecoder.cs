@@ -1,0 +1,107 @@
+using System;
+using System.Globalization;
+using System.Numerics;
+
+namespace Airglyph.Wire
+{
+    /// <summary>Reads what the server sends.</summary>
+    public static class MessageDecoder
+    {
+        /// <summary>The message in a frame, or null for a type that this client does not know.</summary>
+        /// <exception cref="System.IO.InvalidDataException">The frame breaks the protocol.</exception>
+        public static Incoming Decode(byte[] frame)
+        {
+            MessagePackMap map = MessagePackValue.Parse(frame).AsMap();
+            return map.Get("type").AsString() switch
+            {
+                "welcome" => new Welcome
+                {
+                    Id = Id(map),
+                    Protocol = map.Get("protocol").AsInt(),
+                    Server = map.Get("server").AsString(),
+                    Board = map.Get("board").AsString(),
+                    Width = map.Get("width").AsFloat(),
+                    Height = map.Get("height").AsFloat(),
+                },
+                "done" => new Done { Id = Id(map) },
+                "error" => new ErrorReply { Id = Id(map), Code = map.Get("code").AsString(), Message = map.Get("message").AsString() },
+                "candidates" => new CandidatesReply
+                {
+                    Id = Id(map),
+                    Candidates = map.Get("candidates").AsArray(Candidate),
+                    Unknown = map.Get("unknown").AsBool(),
+                },
+                "events" => new EventBatch { First = map.Get("first").AsLong(), Events = map.Get("events").AsArray(Event) },
+                _ => null,
+            };
+        }
+
+        private static BoardEvent Event(MessagePackValue value)
+        {
+            MessagePackMap map = value.AsMap();
+            return map.Get("type").AsString() switch
+            {
+                "reset" => new ResetEvent(),
+                "ready" => new ReadyEvent(),
+                "put" => new PutEvent
+                {
+                    Item = map.Get("item").AsLong(),
+                    Writer = map.Get("writer").AsString(),
+                    Change = map.Get("change").AsString(),
+                    Pending = map.Get("pending").AsBool(),
+                    Lines = map.Get("lines").AsArray(Polyline),
+                    Label = map.Find("label")?.AsString(),
+                },
+                "remove" => new RemoveEvent { Item = map.Get("item").AsLong() },
+                "live" => new LiveEvent
+                {
+                    Writer = map.Get("writer").AsString(),
+                    Stroke = map.Get("stroke").AsString(),
+                    Start = map.Get("start").AsInt(),
+                    Points = Polyline(map.Get("points")),
+                },
+                "live_end" => new LiveEndEvent { Writer = map.Get("writer").AsString(), Stroke = map.Get("stroke").AsString() },
+                "panel" => new PanelEvent
+                {
+                    Pending = map.Get("pending").AsInt(),
+                    Offer = map.Get("offer").AsLong(),
+                    Candidates = map.Get("candidates").AsArray(Candidate),
+                    Selected = map.Get("selected").AsInt(),
+                    Page = map.Get("page").AsInt(),
+                    Pages = map.Get("pages").AsInt(),
+                    Unknown = map.Get("unknown").AsBool(),
+                    Note = map.Find("note")?.AsString(),
+                    CanUndo = map.Get("can_undo").AsBool(),
+                    CanRedo = map.Get("can_redo").AsBool(),
+                },
+                "capture" => new CaptureEvent { Ticket = map.Get("ticket").AsLong() },
+                _ => null,
+            };
+        }
+
+        private static Candidate Candidate(MessagePackValue value)
+        {
+            MessagePackMap map = value.AsMap();
+            return new Candidate
+            {
+                Label = map.Get("label").AsString(),
+                Title = (map.Find("title") ?? map.Get("label")).AsString(),
+                Score = map.Get("score").AsFloat(),
+                Lines = map.Find("lines")?.AsArray(Polyline) ?? Array.Empty<Vector2[]>(),
+            };
+        }
+
+        private static Vector2[] Polyline(MessagePackValue value) => value.AsArray(point =>
+        {
+            (MessagePackValue x, MessagePackValue y) = point.AsPair();
+            return new Vector2(x.AsFloat(), y.AsFloat());
+        });
+
+        // This client's ids are strings; an integer, which the protocol allows too, is given in decimal.
+        private static string Id(MessagePackMap map)
+        {
+            MessagePackValue? id = map.Find("id");
+            return id?.Kind == MessagePackKind.Whole ? id.Value.AsLong().ToString(CultureInfo.InvariantCulture) : id?.AsString();
+        }
+    }
+}

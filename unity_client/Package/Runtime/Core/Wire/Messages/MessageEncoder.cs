@@ -1,0 +1,105 @@
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+
+namespace Airglyph.Wire
+{
+    /// <summary>Writes what a client sends. Places are float 32; times are float 64, which stay exact however long a client runs.</summary>
+    public static class MessageEncoder
+    {
+        public const int MaxMessageBytes = 16 << 20;
+
+        // In the order of the enums. Spelling them out keeps them apart from renaming and from the culture's casing rules.
+        private static readonly string[] SendModes = { "strokes", "screenshots", "both" };
+        private static readonly string[] Pens = { "ray", "planar", "mouse" };
+        private static readonly string[] Commands = { "erase", "clear", "undo", "redo", "validate", "more", "keep" };
+
+        public static byte[] Encode(string id, Hello hello) => new Fields("hello", id)
+            .Number("protocol", Hello.ProtocolVersion)
+            .Text("writer", hello.Writer)
+            .Text("name", hello.Name)
+            .Text("board", hello.Board)
+            .Text("send", hello.Send is SendMode send ? SendModes[(int)send] : null)
+            .Number("pause_ms", hello.PauseMs)
+            .Text("client", hello.Client)
+            .ToArray();
+
+        public static byte[] EncodeLive(string stroke, int start, IReadOnlyList<TimedPoint> points) =>
+            new Fields("points", null).Text("stroke", stroke).Number("start", start).Rows("points", points, Point).ToArray();
+
+        public static byte[] Encode(Request request) => (request switch
+        {
+            StrokeChange stroke => new Fields("stroke", stroke.Id)
+                .Rows("points", stroke.Points, Point)
+                .Text("pen", stroke.Pen is PenKind pen ? Pens[(int)pen] : null)
+                .Rows("raw", stroke.Raw, (writer, raw) => writer.ArrayHeader(2).Write(raw.X).Write(raw.Y))
+                .Rows("controller", stroke.Controller, Pose)
+                .Rows("head", stroke.Head, Pose),
+            CommandChange command => new Fields(Commands[(int)command.Command], command.Id),
+            StepChange step => new Fields("step", step.Id).Number("by", step.By),
+            ChooseChange choice => new Fields("choose", choice.Id).Number("offer", choice.Offer).Number("index", choice.Index),
+            ScreenshotChange shot => new Fields("screenshot", shot.Id).Number("ticket", shot.Ticket).Binary("image", shot.Image),
+            Recognize drawing => new Fields("recognize", drawing.Id)
+                .Rows("strokes", drawing.Strokes, (writer, stroke) => WriteRows(writer, stroke, Point))
+                .Binary("image", drawing.Image),
+            _ => throw new ArgumentNullException(nameof(request)),
+        }).ToArray();
+
+        private static void Point(MessagePackWriter writer, TimedPoint point)
+        {
+            bool timed = !double.IsNaN(point.TimeMs);
+            writer.ArrayHeader(timed ? 3 : 2).Write(point.X).Write(point.Y);
+            if (timed)
+                writer.Write(point.TimeMs);
+        }
+
+        private static void Pose(MessagePackWriter writer, BoardPose pose)
+        {
+            (Vector3 p, Quaternion q) = (pose.Position, pose.Rotation);
+            writer.ArrayHeader(7).Write(p.X).Write(p.Y).Write(p.Z).Write(q.X).Write(q.Y).Write(q.Z).Write(q.W);
+        }
+
+        private static void WriteRows<T>(MessagePackWriter writer, IReadOnlyList<T> rows, Action<MessagePackWriter, T> write)
+        {
+            writer.ArrayHeader(rows.Count);
+            for (int i = 0; i < rows.Count; i++)
+                write(writer, rows[i]);
+        }
+
+        /// <summary>A message of fewer than 16 keys, whose one-byte header is filled in last. A null value is left out.</summary>
+        private sealed class Fields
+        {
+            private readonly MessagePackWriter writer = new MessagePackWriter().MapHeader(0);
+            private byte count;
+
+            public Fields(string type, string id) => Text("type", type).Text("id", id);
+
+            public Fields Text(string key, string value) => Add(key, value != null, () => writer.Write(value));
+
+            public Fields Number(string key, long? value) => Add(key, value != null, () => writer.Write(value.Value));
+
+            public Fields Binary(string key, byte[] value) => Add(key, value != null, () => writer.Write(value));
+
+            public Fields Rows<T>(string key, IReadOnlyList<T> rows, Action<MessagePackWriter, T> write) =>
+                Add(key, rows != null, () => WriteRows(writer, rows, write));
+
+            public byte[] ToArray()
+            {
+                byte[] message = writer.ToArray();
+                message[0] |= count;
+                return message;
+            }
+
+            private Fields Add(string key, bool present, Action writeValue)
+            {
+                if (present)
+                {
+                    count++;
+                    writer.Write(key);
+                    writeValue();
+                }
+                return this;
+            }
+        }
+    }
+}
