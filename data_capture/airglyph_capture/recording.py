@@ -1,16 +1,16 @@
 """Recordings: what a server received and sent, byte for byte, with the time and the client.
 
 A recording is a stream of MessagePack values: the string `airglyph-recording`, a `Header`, then
-`Received` and `Sent` entries in the order in which they happened. It grows an entry at a time, so a kill
+entries in the order in which they happened. It grows an entry at a time, so a kill
 can cut only the last one, which readers pass over with a warning.
 """
 
 import logging
 import time
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeAlias
 
 import msgpack
 import msgspec
@@ -20,7 +20,7 @@ from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_MESSAGE_BYTES
 from airglyph_protocol.messages import PROTOCOL_VERSION
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _SIGNATURE: bytes = msgpack.packb("airglyph-recording")
 _MAX_ENTRY_BYTES = 5 * MAX_MESSAGE_BYTES  # room for requests that were refused as too large
 _MAX_ITEMS = 64
@@ -62,6 +62,23 @@ class Sent(Struct, frozen=True, tag="sent"):
     frame: bytes
 
 
+class Paused(Struct, frozen=True, tag="paused"):
+    """The server validated a client's ink unasked, after a pause, and has just sent the panel."""
+
+    t_ms: Milliseconds
+    client: bytes
+
+
+class Stored(Struct, frozen=True, tag="stored"):
+    """A row of the board store, from a board as it was when first joined."""
+
+    table: str
+    row: list[Any]
+
+
+Entry: TypeAlias = Received | Sent | Paused | Stored
+
+
 class Recorder:
     """Writes a new recording. Refuses a path that exists. One thread may use it."""
 
@@ -73,6 +90,7 @@ class Recorder:
         self._file = path.open("xb", buffering=0)
         self._start = time.perf_counter()
         self._entries = 0
+        self._boards: set[str] = set()
         self._append(_SIGNATURE + _pack(Header(FORMAT_VERSION, PROTOCOL_VERSION, served_by)))
 
     def received(self, number: int, client: bytes, frames: Sequence[bytes]) -> None:
@@ -80,6 +98,16 @@ class Recorder:
 
     def sent(self, answers: int | None, client: bytes, frame: bytes) -> None:
         self._write(Sent(answers, self._now(), client, frame))
+
+    def paused(self, client: bytes) -> None:
+        self._write(Paused(self._now(), client))
+
+    def stored(self, board: str, rows: Iterable[tuple[str, Sequence[Any]]]) -> None:
+        """Note a board's rows, the first time only."""
+        if board not in self._boards:
+            self._boards.add(board)
+            for table, row in rows:
+                self._write(Stored(table, list(row)))
 
     def __enter__(self) -> Self:
         return self
@@ -93,7 +121,7 @@ class Recorder:
     def _now(self) -> float:
         return (time.perf_counter() - self._start) * 1000
 
-    def _write(self, entry: Received | Sent) -> None:
+    def _write(self, entry: Entry) -> None:
         self._entries += 1
         self._append(_pack(entry))
 
@@ -115,12 +143,12 @@ def read_header(path: Path) -> Header:
         return _header(path, values)
 
 
-def read_entries(path: Path) -> Iterator[Received | Sent]:
+def read_entries(path: Path) -> Iterator[Entry]:
     """The whole entries, in order. Raises `InputError`, naming the place, at a damaged one."""
     with closing(_values(path)) as values:
         _header(path, values)
         for place, value in values:
-            yield _typed(value, Received | Sent, place)
+            yield _typed(value, Entry, place)
 
 
 def _header(path: Path, values: Iterator[tuple[str, Any]]) -> Header:

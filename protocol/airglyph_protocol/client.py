@@ -12,14 +12,14 @@ from airglyph_protocol.candidates import Recognition
 from airglyph_protocol.codec import decode_reply, encode
 from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Error, Recognize
+from airglyph_protocol.messages import Candidates, Error, Recognize
 
 DEFAULT_ADDRESS = f"tcp://127.0.0.1:{DEFAULT_PORT}"
 _LONGEST_TIMEOUT_MS = 2**31 - 1
 
 
-class Client:
-    """Asks one server, a request at a time. Give each thread its own.
+class Connection:
+    """A DEALER socket to one server.
 
     `address` is `tcp://HOST:PORT` or `HOST:PORT`, and `timeout` is in seconds for each request. The
     server may start later or restart: the client connects again by itself.
@@ -30,8 +30,44 @@ class Client:
             raise InputError(f"the timeout must be above 0 seconds, not {timeout}")
         self.address = address if "://" in address else f"tcp://{address}"
         self.timeout = timeout
-        self._ids = count(1)
         self._socket = self._connect()
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _reconnect(self) -> None:
+        self._socket.close()
+        self._socket = self._connect()
+
+    def _silence(self) -> TimeoutError:
+        return TimeoutError(
+            f"no answer from {self.address} in {self.timeout:g} s; is `airglyph serve` running there?"
+        )
+
+    def _connect(self) -> "zmq.Socket[bytes]":
+        socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
+        socket.linger = 0
+        socket.sndtimeo = socket.rcvtimeo = math.ceil(min(self.timeout * 1000, _LONGEST_TIMEOUT_MS))
+        try:
+            socket.connect(self.address)
+        except zmq.ZMQError:
+            socket.close()
+            raise InputError(f"{self.address!r} is not an address such as {DEFAULT_ADDRESS}") from None
+        return socket
+
+
+class Client(Connection):
+    """Asks one server, a request at a time. Give each thread its own."""
+
+    def __init__(self, address: str = DEFAULT_ADDRESS, timeout: float = DEFAULT_TIMEOUT) -> None:
+        super().__init__(address, timeout)
+        self._ids = count(1)
 
     def recognize(self, drawing_or_strokes: Any = None, image: bytes | None = None) -> Recognition:
         """Candidates for a `Drawing`, or for strokes (lists or arrays of points), an image, or both.
@@ -47,6 +83,8 @@ class Client:
         reply = decode_reply(self.exchange([encode(Recognize.of(drawing, next(self._ids)))]))
         if isinstance(reply, Error):
             raise InputError(reply.message, reply.code)
+        if not isinstance(reply, Candidates):
+            raise InputError("the server answered with neither candidates nor an error", "bad_message")
         return Recognition(reply.candidates, reply.unknown)
 
     def exchange(self, frames: Sequence[bytes]) -> bytes:
@@ -58,30 +96,7 @@ class Client:
             return self._socket.recv_multipart()[-1]
         except BaseException as error:
             # On a new connection, a late reply cannot be taken for that of the next request.
-            self._socket.close()
-            self._socket = self._connect()
+            self._reconnect()
             if isinstance(error, zmq.Again):
-                raise TimeoutError(
-                    f"no answer from {self.address} in {self.timeout:g} s; is `airglyph serve` running there?"
-                ) from None
+                raise self._silence() from None
             raise
-
-    def close(self) -> None:
-        self._socket.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def _connect(self) -> "zmq.Socket[bytes]":
-        socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.DEALER)
-        socket.linger = 0
-        socket.sndtimeo = socket.rcvtimeo = math.ceil(min(self.timeout * 1000, _LONGEST_TIMEOUT_MS))
-        try:
-            socket.connect(self.address)
-        except zmq.ZMQError:
-            socket.close()
-            raise InputError(f"{self.address!r} is not an address such as {DEFAULT_ADDRESS}") from None
-        return socket

@@ -1,11 +1,11 @@
-"""What each request is answered with. Knows no socket, and any thread may call it."""
+"""What a request outside any session is answered with. Knows no socket, and any thread may call it."""
 
-import logging
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from airglyph.classroom.classroom import refusal_for
 from airglyph_protocol.codec import decode_request, encode, read_id
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Candidates, Error, Reply, Request
+from airglyph_protocol.messages import Candidates, Error, Recognize
 
 if TYPE_CHECKING:
     from airglyph.recognizers.recognizer import Recognizer
@@ -13,27 +13,20 @@ if TYPE_CHECKING:
 QUICK_BYTES = 48 * 1024
 """The largest message of strokes that counts as quick: about 1,700 timed points."""
 
-_log = logging.getLogger(__name__)
-
 
 class Responder:
-    """Turns any frame into exactly one encoded reply."""
+    """Turns any frame but a board's request into exactly one encoded reply."""
 
     def __init__(self, recognizer: "Recognizer") -> None:
-        self._recognizer = recognizer
+        self.recognizer = recognizer
 
     def answer(self, frame: bytes) -> bytes:
         try:
-            return encode(self._reply_to(decode_request(frame)))
-        except InputError as error:
-            return refusal(frame, error.code, str(error))
+            request = cast(Recognize, decode_request(frame))
+            recognition = self.recognizer.recognize(request.drawing())
+            return encode(Candidates(request.id, recognition.candidates, recognition.unknown))
         except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
-            _log.error("a request failed inside the server", exc_info=error)
-            return refusal(frame, "internal_error", "the server failed on this request; see its log")
-
-    def _reply_to(self, request: Request) -> Reply:
-        recognition = self._recognizer.recognize(request.drawing())
-        return Candidates(request.id, recognition.candidates, recognition.unknown)
+            return encode(refusal_for(read_id(frame), error))
 
 
 def is_quick(frame: bytes) -> bool:
@@ -41,7 +34,9 @@ def is_quick(frame: bytes) -> bool:
     if len(frame) > QUICK_BYTES:
         return False
     try:
-        return b"image" not in frame or not decode_request(frame).image  # the search saves a decoding
+        return (
+            b"image" not in frame or not cast(Recognize, decode_request(frame)).image
+        )  # the search saves a decoding
     except InputError:
         return True
 

@@ -1,50 +1,69 @@
-"""The serving loop: one thread owns the socket and answers strokes itself; workers take the slow jobs."""
+"""The serving loop: one thread owns the socket and the boards, and workers take the slow jobs."""
 
 import logging
+import math
 import socket
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import zmq
 
+from airglyph.classroom.classroom import Classroom
 from airglyph.server.answers import Responder, is_quick, refusal
 from airglyph.server.backlog import Backlog
+from airglyph.server.readers import Reader
 from airglyph.server.router import Delivery, Router
+from airglyph_capture.boards import BoardStore
 from airglyph_capture.recording import Recorder
+from airglyph_protocol.codec import board_request_kind, decode_request, encode
+from airglyph_protocol.errors import InputError
+from airglyph_protocol.messages import BoardRequest, Events, Points, Reply, Welcome
 
 WORKERS = 4
 BACKLOG_BYTES = 128 * 2**20
 _LEAST_JOB_BYTES = 32 * 1024  # bounds the number of small jobs too: 2,048 for one client
-_POLL_MS = 200  # on Windows, a signal does not interrupt a poll
+_POLL_S = 0.2  # on Windows, a signal does not interrupt a poll
 
 _log = logging.getLogger(__name__)
 
 
 class _Job(NamedTuple):
-    number: int
-    delivery: Delivery
+    """`work` runs on a worker, and what it returns on the loop. `cancel` runs if it never starts."""
+
+    client: bytes
+    work: Callable[[], Callable[[], None]]
+    cancel: Callable[[], None]
 
 
 class Server:
-    """Answers each request on `router` once, from `run` until `stop`."""
+    """Answers each request on `router` once, from `run` until `stop`. It is its classroom's `Host`."""
 
     def __init__(
         self,
         router: Router,
         responder: Responder,
+        store: BoardStore,
         recorder: Recorder | None = None,
         backlog_bytes: int = BACKLOG_BYTES,
+        clock: Callable[[], float] = time.monotonic,
     ) -> None:
+        self.classroom = Classroom(store, responder.recognizer, self, clock)
         self._router = router
         self._responder = responder
+        self._store = store
         self._recorder = recorder
+        self._clock = clock
         self._numbers = count(1)
+        self._envelopes: dict[int, list[bytes]] = {}  # of the requests not yet answered
+        self._readers: dict[bytes, Reader] = {}
         self._backlog: Backlog[_Job] = Backlog(backlog_bytes)
         self._workers = ThreadPoolExecutor(WORKERS, thread_name_prefix="airglyph-worker")
-        self._running: dict[Future[bytes], _Job] = {}
+        self._running: dict[Future[Callable[[], None]], _Job] = {}
         self._stopping = False
         self._alarm, self._bell = socket.socketpair()
         self._bell.setblocking(False)
@@ -55,17 +74,19 @@ class Server:
         poller.register(self._router.socket, zmq.POLLIN)
         poller.register(self._alarm.fileno(), zmq.POLLIN)
         while not self._stopping:
-            for ready, _ in poller.poll(_POLL_MS):
+            wait_s = self.classroom.tick()
+            self._start_jobs()
+            for ready, _ in poller.poll(math.ceil(1000 * (_POLL_S if wait_s is None else wait_s))):
                 if ready is self._router.socket:
-                    self._take(_Job(next(self._numbers), self._router.receive()))
+                    self._take(next(self._numbers), self._router.receive())
                 else:
                     self._alarm.recv(4096)
                     self._finish([future for future in self._running if future.done()])
-            self._start_jobs()
         self._finish(list(self._running))
+        self.classroom.close()
         while job := self._backlog.start():
-            self._refuse(job, "busy", "the server is stopping")
-            self._backlog.finish(job.delivery.client)
+            job.cancel()
+            self._backlog.finish(job.client)
 
     def stop(self) -> None:
         """Make `run` return. Safe from any thread and from a signal handler."""
@@ -80,35 +101,90 @@ class Server:
         self._alarm.close()
         self._bell.close()
 
-    def _take(self, job: _Job) -> None:
-        client, frames = job.delivery.client, job.delivery.frames
-        self._record(lambda recorder: recorder.received(job.number, client, frames))
-        if len(frames) > 1:
-            self._refuse(job, "bad_message", "a message is one frame, and this one has several")
-        elif is_quick(frames[0]):
-            self._send(job, self._responder.answer(frames[0]))
-        elif not self._backlog.add(client, job, max(len(frames[0]), _LEAST_JOB_BYTES)):
-            self._refuse(job, "busy", "too many images or large drawings are waiting; send this one later")
+    def answer(self, client: bytes, number: int, reply: Reply) -> None:
+        if isinstance(reply, Welcome):
+            self._add_reader(client, self._envelopes[number])
+        self._send(number, encode(reply))
+
+    def push(self, client: bytes, events: Events) -> bool:
+        reader, now = self._readers[client], self._clock()
+        if reader.stalled(now):
+            return False
+        frame = encode(events)
+        self._record(lambda recorder: recorder.sent(None, client, frame))
+        return self._router.send(reader.envelope, reader.metered(frame, now))
+
+    def defer(
+        self,
+        client: bytes,
+        size: int,
+        work: Callable[[], Callable[[], None]],
+        cancel: Callable[[], None] = lambda: None,
+    ) -> bool:
+        return self._backlog.add(client, _Job(client, work, cancel), max(size, _LEAST_JOB_BYTES))
+
+    def joining(self, board: str) -> None:
+        self._record(lambda recorder: recorder.stored(board, self._store.excerpt(board)))
+
+    def paused(self, client: bytes) -> None:
+        self._record(lambda recorder: recorder.paused(client))
+
+    def _take(self, number: int, delivery: Delivery) -> None:
+        client, (frame, *surplus) = delivery.client, delivery.frames
+        self._record(lambda recorder: recorder.received(number, client, delivery.frames))
+        kind = board_request_kind(frame)
+        if kind is not Points:
+            self._envelopes[number] = delivery.envelope
+        try:
+            if surplus:
+                raise InputError("a message is one frame, and this one has several", "bad_message")
+            if kind is None:
+                self._recognize(client, number, frame)
+                return
+            request = cast(BoardRequest, decode_request(frame))
+        except InputError as error:
+            if kind is not Points:
+                self._send(number, refusal(frame, error.code, str(error)))
+        else:
+            self.classroom.take(client, number, request, len(frame))
+
+    def _recognize(self, client: bytes, number: int, frame: bytes) -> None:
+        def work() -> Callable[[], None]:
+            return partial(self._send, number, self._responder.answer(frame))
+
+        def cancel() -> None:
+            self._send(number, refusal(frame, "busy", "the server is stopping"))
+
+        if is_quick(frame):
+            work()()
+        elif not self.defer(client, len(frame), work, cancel):
+            raise InputError("too many images or large drawings are waiting; send this one later", "busy")
+
+    def _add_reader(self, client: bytes, envelope: list[bytes]) -> None:
+        """What a connection has left unread outlasts its session, so a new hello does not lift the bound."""
+        self._readers = {
+            other: reader
+            for other, reader in self._readers.items()
+            if self.classroom.members.get(other) or reader.unread_bytes()
+        }
+        self._readers.setdefault(client, Reader(envelope)).envelope = envelope
 
     def _start_jobs(self) -> None:
         while len(self._running) < WORKERS and (job := self._backlog.start()):
-            future = self._workers.submit(self._responder.answer, job.delivery.frames[0])
+            future = self._workers.submit(job.work)
             self._running[future] = job
             future.add_done_callback(lambda _: self._wake())
 
-    def _finish(self, futures: list[Future[bytes]]) -> None:
+    def _finish(self, futures: list[Future[Callable[[], None]]]) -> None:
         for future in futures:
-            job = self._running.pop(future)
-            self._send(job, future.result())
-            self._backlog.finish(job.delivery.client)
+            self._backlog.finish(self._running.pop(future).client)
+            future.result()()
 
-    def _refuse(self, job: _Job, code: str, message: str) -> None:
-        self._send(job, refusal(job.delivery.frames[0], code, message))
-
-    def _send(self, job: _Job, reply: bytes) -> None:
+    def _send(self, number: int, reply: bytes) -> None:
+        envelope = self._envelopes.pop(number)
         # Recorded first, so that after a kill the recording holds every reply that a client has seen.
-        self._record(lambda recorder: recorder.sent(job.number, job.delivery.client, reply))
-        self._router.send(job.delivery.envelope, reply)
+        self._record(lambda recorder: recorder.sent(number, envelope[0], reply))
+        self._router.send(envelope, reply)
 
     def _record(self, write: Callable[[Recorder], None]) -> None:
         if self._recorder is None:

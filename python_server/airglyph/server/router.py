@@ -65,17 +65,20 @@ class Router:
         route = _route_length(frames)
         return Delivery([client, *frames[:route]], frames[route : route + 2])
 
-    def send(self, envelope: list[bytes], frame: bytes) -> None:
-        """Never waits. The frame is dropped if its client has left or has too many unread."""
+    def send(self, envelope: list[bytes], frame: bytes | zmq.Frame) -> bool:
+        """Never waits. False if the frame is dropped, because its client has left or has too many unread."""
         try:
             self.socket.send_multipart([*envelope, frame], zmq.DONTWAIT)
         except zmq.Again:
             if time.monotonic() - self._warned > _WARNING_INTERVAL_S:
                 self._warned = time.monotonic()
                 _log.warning("dropping replies to a client that does not read them")
+            return False
         except zmq.ZMQError as error:
             if error.errno != zmq.EHOSTUNREACH:
                 raise
+            return False
+        return True
 
     def close(self) -> None:
         self.socket.close()

@@ -1,13 +1,14 @@
 """A server in a thread of this process, for demos, replays, benchmarks and tests."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from threading import Thread
 from typing import TYPE_CHECKING
 
 from airglyph.server.answers import Responder
 from airglyph.server.loop import Server
 from airglyph.server.router import Router
+from airglyph_capture.boards import BoardStore, open_boards
 from airglyph_capture.recording import Recorder
 
 if TYPE_CHECKING:
@@ -15,9 +16,18 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def running_server(recognizer: "Recognizer", recorder: Recorder | None = None) -> Iterator[str]:
-    """Serve on a free loopback port inside the block, and yield the address."""
-    with Router(0) as router, in_background(Server(router, Responder(recognizer), recorder)):
+def running_server(
+    recognizer: "Recognizer", recorder: Recorder | None = None, store: BoardStore | None = None
+) -> Iterator[str]:
+    """Serve on a free loopback port inside the block, and yield the address.
+
+    Without `store`, boards are kept in memory and end with the block.
+    """
+    with (
+        nullcontext(store) if store else open_boards(None) as boards,
+        Router(0) as router,
+        in_background(Server(router, Responder(recognizer), boards, recorder)),
+    ):
         yield router.address
 
 

@@ -155,8 +155,11 @@ def test_slow_work_holds_up_no_strokes_and_no_other_client(address, connect, rec
     assert [reply(socket)["id"] for _ in range(2 * WORKERS)] == list(range(2 * WORKERS))
 
 
-def test_a_flood_of_images_is_told_busy_while_others_are_served(recognizer, connect):
-    with Router(0) as router, in_background(Server(router, Responder(recognizer), backlog_bytes=2**20)):
+def test_a_flood_of_images_is_told_busy_while_others_are_served(recognizer, store, connect):
+    with (
+        Router(0) as router,
+        in_background(Server(router, Responder(recognizer), store, backlog_bytes=2**20)),
+    ):
         flood = connect(router.address)
         for id in range(50):
             ask(flood, id, image=b"slow")
@@ -167,9 +170,12 @@ def test_a_flood_of_images_is_told_busy_while_others_are_served(recognizer, conn
         assert [reply(flood)["id"] for _ in range(16)] == list(range(16))
 
 
-def test_a_client_that_never_reads_loses_its_replies_and_holds_up_nobody(recognizer, connect, caplog):
+def test_a_client_that_never_reads_loses_its_replies_and_holds_up_nobody(recognizer, store, connect, caplog):
     recognizer.classes_ = np.array(["flat", "tall" * 20_000])  # large replies fill TCP's buffers sooner
-    with Router(0, max_unread_replies=10) as router, in_background(Server(router, Responder(recognizer))):
+    with (
+        Router(0, max_unread_replies=10) as router,
+        in_background(Server(router, Responder(recognizer), store)),
+    ):
         deaf = connect(router.address, rcvhwm=1)
         for id in range(5000):
             ask(deaf, id, strokes=FLAT)
@@ -192,8 +198,8 @@ def test_a_client_that_leaves_before_its_answer_does_no_harm(address, connect, r
     assert best(address, image=b"png") == "flat"
 
 
-def test_stopping_answers_what_was_taken_in(recognizer, connect):
-    with Router(0) as router, in_background(server := Server(router, Responder(recognizer))):
+def test_stopping_answers_what_was_taken_in(recognizer, store, connect):
+    with Router(0) as router, in_background(server := Server(router, Responder(recognizer), store)):
         socket = connect(router.address)
         ask(socket, "running", image=b"slow")
         ask(socket, "waiting", image=b"slow")

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
 
@@ -43,11 +44,19 @@ def resident_megabytes(pid: int) -> float:
 
 @contextmanager
 def serving(*arguments: object, cache: Path | None = None) -> Iterator[Served]:
-    """`airglyph serve` on a free port, from its ready line to the end of the block."""
+    """`airglyph serve` on a free port and with empty boards, from its ready line to the end of the block."""
     environment = os.environ | ({"AIRGLYPH_CACHE": str(cache)} if cache else {})
     command = [*_COMMAND, "serve", "--port", "0", *map(str, arguments)]
     started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=environment, encoding="utf-8") as process:
+    with (
+        TemporaryDirectory() as data_dir,
+        subprocess.Popen(
+            command,
+            stdout=subprocess.PIPE,
+            env=environment | {"AIRGLYPH_DATA_DIR": data_dir},
+            encoding="utf-8",
+        ) as process,
+    ):
         try:
             ready = next(
                 filter(None, (re.search(r"tcp://[\d.]+:\d+", line) for line in process.stdout or ())), None

@@ -1,0 +1,84 @@
+-- The board store, format 1. An item's state is 0 (off the board), 1 (pending ink) or 2 (settled).
+
+CREATE TABLE boards (
+    board TEXT PRIMARY KEY,
+    items INTEGER NOT NULL DEFAULT 0,  -- both count what is on the board, and triggers keep them
+    points INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+
+CREATE TABLE items (
+    item INTEGER PRIMARY KEY AUTOINCREMENT,
+    board TEXT NOT NULL,
+    writer TEXT NOT NULL,
+    change TEXT NOT NULL,
+    state INTEGER NOT NULL,
+    points INTEGER NOT NULL,
+    label TEXT,
+    lines BLOB NOT NULL,  -- MessagePack polylines, as in a `put` event
+    ink BLOB              -- a stroke's rows of x, y, t_ms as little-endian float 64
+);
+CREATE INDEX items_by_state ON items (board, state, writer, points);
+
+-- The `stroke` message that made an item, with its raw points and poses.
+CREATE TABLE captures (item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE, message BLOB NOT NULL);
+
+-- The strokes that a clean symbol replaced.
+CREATE TABLE sources (
+    symbol INTEGER REFERENCES items ON DELETE CASCADE,
+    item INTEGER,
+    PRIMARY KEY (symbol, item)
+) WITHOUT ROWID;
+CREATE INDEX sources_by_item ON sources (item);
+
+-- Undo history: an edit moves items from one state to another.
+CREATE TABLE edits (
+    edit INTEGER PRIMARY KEY,
+    board TEXT NOT NULL,
+    writer TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX edits_by_writer ON edits (board, writer, undone);
+
+CREATE TABLE moves (
+    edit INTEGER REFERENCES edits ON DELETE CASCADE,
+    item INTEGER,
+    source INTEGER NOT NULL,
+    target INTEGER NOT NULL,
+    PRIMARY KEY (edit, item)
+) WITHOUT ROWID;
+CREATE INDEX moves_by_item ON moves (item);
+
+-- A writer's candidates and selection, as MessagePack.
+CREATE TABLE offers (board TEXT, writer TEXT, offer BLOB NOT NULL, PRIMARY KEY (board, writer));
+
+-- Every change that has been answered, with the error if it was refused.
+CREATE TABLE changes (
+    writer TEXT,
+    change TEXT,
+    board TEXT NOT NULL,
+    code TEXT,
+    message TEXT,
+    PRIMARY KEY (writer, change)
+) WITHOUT ROWID;
+
+CREATE TRIGGER count_items AFTER UPDATE OF state ON items WHEN (old.state = 0) != (new.state = 0) BEGIN
+    UPDATE boards
+    SET items = items + (new.state != 0) - (old.state != 0),
+        points = points + new.points * ((new.state != 0) - (old.state != 0))
+    WHERE board = new.board;
+END;
+
+-- An item is deleted once it is off the board, no undo can bring it back and no symbol stands for it.
+CREATE VIEW lost_items AS
+SELECT item FROM items
+WHERE state = 0
+  AND NOT EXISTS (SELECT 1 FROM moves WHERE moves.item = items.item)
+  AND NOT EXISTS (SELECT 1 FROM sources WHERE sources.item = items.item);
+
+CREATE TRIGGER drop_forgotten_item AFTER DELETE ON moves BEGIN
+    DELETE FROM items WHERE item = (SELECT item FROM lost_items WHERE item = old.item);
+END;
+
+CREATE TRIGGER drop_replaced_stroke AFTER DELETE ON sources BEGIN
+    DELETE FROM items WHERE item = (SELECT item FROM lost_items WHERE item = old.item);
+END

@@ -1,0 +1,73 @@
+"""An SQLite file with a format version, one owner at a time, and commits that survive a power cut."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from airglyph_protocol.errors import InputError
+
+
+class StorageError(OSError):
+    """A transaction failed, as on a full disk, and changed nothing."""
+
+
+def default_data_dir() -> Path:
+    """`AIRGLYPH_DATA_DIR`, or else the user's data folder."""
+    return Path(os.environ.get("AIRGLYPH_DATA_DIR") or user_data_path("airglyph", appauthor=False))
+
+
+@contextmanager
+def open_database(path: Path | None, schema: str, version: int) -> Iterator[sqlite3.Connection]:
+    """Open `path`, or memory for None, and run `schema` if it is new. One thread at a time may use it.
+
+    Raises `InputError` if another process owns the file, or if it is damaged or of a newer format.
+    """
+    with ExitStack() as stack:
+        try:
+            if path is not None:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                # A lock of its own leaves the file open to readers. The system frees it after a kill.
+                lock = stack.enter_context(closing(_connect(path.with_suffix(".lock"), wait_s=0.5)))
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            connection = stack.enter_context(closing(_connect(path or ":memory:", wait_s=1)))
+            _prepare(connection, schema, version)
+        except sqlite3.Error as error:
+            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                cause = "another server is using it; stop that one, or choose another folder with --data-dir"
+            else:
+                cause = f"it cannot be opened: {error}"
+            raise InputError(cause).at(str(path)) from None
+        except InputError as error:
+            raise error.at(str(path)) from None
+        yield connection
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    """All of the block is on disk when it ends, or none of it. SQLite's errors become `StorageError`."""
+    try:
+        with connection:
+            connection.execute("BEGIN")
+            yield
+    except sqlite3.Error as error:
+        raise StorageError(str(error)) from error
+
+
+def _connect(path: Path | str, wait_s: float) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=wait_s, isolation_level=None, check_same_thread=False)
+
+
+def _prepare(connection: sqlite3.Connection, schema: str, version: int) -> None:
+    (found,) = connection.execute("PRAGMA user_version").fetchone()
+    if found > version:
+        raise InputError(f"it has format {found} and this Airglyph reads up to {version}; upgrade it")
+    if not found and connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        raise InputError("it is another program's database")
+    for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {setting}").fetchall()
+    if not found:
+        connection.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")

@@ -1,0 +1,55 @@
+"""A client's copy of a board, kept from events."""
+
+from airglyph_protocol.events import Capture, Event, Live, LiveEnd, Panel, Polyline, Put, Ready, Remove, Reset
+from airglyph_protocol.messages import Events
+
+_EMPTY_PANEL = Panel(0, 0, [], 0, 0, 0, unknown=False, can_undo=False, can_redo=False)
+
+
+class Mirror:
+    """`items` by number, this writer's `panel`, and others' `live` strokes by writer and stroke id.
+
+    `ticket` is that of the last `capture`. While `ready` is false, `items` is still the old board.
+    """
+
+    def __init__(self) -> None:
+        self.items: dict[int, Put] = {}
+        self.live: dict[tuple[str, str], Polyline] = {}
+        self.panel = _EMPTY_PANEL
+        self.ticket: int | None = None
+        self.ready = False
+        self._incoming = self.items
+        self._next_event = 1
+
+    def expect_snapshot(self) -> None:
+        """Call on `welcome`."""
+        self.ready, self._next_event = False, 1
+
+    def take(self, batch: Events) -> bool:
+        """False, and nothing is applied, if events were missed: say hello again."""
+        if batch.first != self._next_event:
+            return False
+        self._next_event += len(batch.events)
+        for event in batch.events:
+            self._apply(event)
+        return True
+
+    def _apply(self, event: Event) -> None:
+        match event:
+            case Reset():
+                self._incoming, self.live, self.ticket = {}, {}, None
+            case Ready():
+                self.items, self.ready = self._incoming, True
+            case Put():
+                self._incoming[event.item] = event
+                self.live.pop((event.writer, event.change), None)
+            case Remove():
+                self._incoming.pop(event.item, None)
+            case Live():
+                self.live.setdefault((event.writer, event.stroke), [])[event.start :] = event.points
+            case LiveEnd():
+                self.live.pop((event.writer, event.stroke), None)
+            case Panel():
+                self.panel = event
+            case Capture():
+                self.ticket = event.ticket

@@ -1,0 +1,24 @@
+"""What a transport gives the classroom. Every call in either direction is on one thread."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+from airglyph_protocol.messages import Events, Reply
+
+
+class Host(Protocol):
+    """`client` names a connection, and `number` one of its requests."""
+
+    def answer(self, client: bytes, number: int, reply: Reply) -> None: ...
+
+    def push(self, client: bytes, events: Events) -> bool:
+        """False if the client has gone or does not read."""
+
+    def defer(self, client: bytes, size: int, work: Callable[[], Callable[[], None]]) -> bool:
+        """Run `work` on another thread, then what it returns on this one. False if there is no room."""
+
+    def joining(self, board: str) -> None:
+        """A session is about to open on `board`. Called inside a transaction."""
+
+    def paused(self, client: bytes) -> None:
+        """The events just pushed show the candidates that a pause brought."""
