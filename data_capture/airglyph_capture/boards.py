@@ -18,6 +18,8 @@ from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 
 FORMAT_VERSION = 1
+"""Recordings hold rows of this format too, so `restore` must go on taking them."""
+
 FILE_NAME = "boards.sqlite"
 
 _ITEM = "SELECT item, writer, change, state, label, lines FROM items"
@@ -82,8 +84,8 @@ class BoardStore:
             for row in self.connection.execute(f"SELECT * FROM {table} WHERE {condition}", (board,)):
                 yield table, row
 
-    def restore(self, rows: Iterable[tuple[str, Sequence[Any]]]) -> None:
-        """Add excerpts that were taken from one store, all or none. Raises `InputError` for bad rows."""
+    def restore(self, rows: Iterable[tuple[str, Sequence[Any]]], source: str) -> None:
+        """Add excerpts of one store, all or none. A bad row raises `InputError`, naming `source`."""
         try:
             with self.transaction():
                 for table, row in rows:
@@ -91,7 +93,7 @@ class BoardStore:
                         raise StorageError(f"there is no table {table[:40]!r}")
                     self.connection.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
         except (StorageError, OverflowError) as error:
-            raise InputError(f"a stored board is damaged: {error}") from None
+            raise InputError(f"a stored board is damaged: {error}").at(source) from None
 
 
 @contextmanager

@@ -143,9 +143,12 @@ def read_header(path: Path) -> Header:
         return _header(path, values)
 
 
-def read_entries(path: Path) -> Iterator[Entry]:
-    """The whole entries, in order. Raises `InputError`, naming the place, at a damaged one."""
-    with closing(_values(path)) as values:
+def read_entries(path: Path, warn: bool = True) -> Iterator[Entry]:
+    """The whole entries, in order. Raises `InputError`, naming the place, at a damaged one.
+
+    With `warn`, a cut last entry is logged.
+    """
+    with closing(_values(path, warn)) as values:
         _header(path, values)
         for place, value in values:
             yield _typed(value, Entry, place)
@@ -162,7 +165,7 @@ def _header(path: Path, values: Iterator[tuple[str, Any]]) -> Header:
     return header
 
 
-def _values(path: Path) -> Generator[tuple[str, Any], None, None]:
+def _values(path: Path, warn: bool = True) -> Generator[tuple[str, Any], None, None]:
     with path.open("rb") as file:
         if file.read(len(_SIGNATURE)) != _SIGNATURE:
             raise InputError("not a recording made by `airglyph serve --record`").at(str(path))
@@ -175,7 +178,7 @@ def _values(path: Path) -> Generator[tuple[str, Any], None, None]:
             try:
                 value = reader.unpack()
             except msgpack.OutOfData:
-                if cut := file.tell() - start:
+                if warn and (cut := file.tell() - start):
                     _log.warning("%s: passing over the last %d bytes, which are no whole entry", place, cut)
                 return
             except (ValueError, msgpack.UnpackException):

@@ -56,7 +56,8 @@ class Session:
 
     def flush(self, now: float) -> None:
         """Push what is queued, or a sign of life if one is due. Sets `lost` if the client takes no more."""
-        batch, size = [], 0
+        batch: list[bytes] = []
+        size = 0
         for event in self._outbox:
             if size >= _BATCH_BYTES:
                 self._push(batch, now)

@@ -87,20 +87,28 @@ def replay_file(
 ) -> "Replay":
     """Play `path` against `address`, or else against a server of its own."""
     from airglyph.evaluation.replay import check_playable, play
+    from airglyph.evaluation.replay_boards import stored_rows
     from airglyph.evaluation.replay_origin import find_origin
     from airglyph.server.running import running_server
+    from airglyph_capture.boards import open_boards
     from airglyph_capture.recording import is_recording
 
     path, model = Path(path), None if model is None else Path(model)
     if address is not None and (model, library, method) != (None, None, None):
         raise InputError("the server at --address has its own model, so give no model, library or method")
     check_playable(path)
+    own_boards = address is None
     with ExitStack() as stack:
         if address is None:
             if model is None and library is None and is_recording(path):
                 model, library, recorded_method = find_origin(path)
                 method = method or recorded_method
             recognizer = options.chosen_recognizer(model, library, method or Method())
-            address = stack.enter_context(running_server(recognizer))
+            store = stack.enter_context(open_boards(None))
+            if is_recording(path):
+                store.restore(stored_rows(path), str(path))
+            address = stack.enter_context(running_server(recognizer, store=store))
         with showing_progress():
-            return play(path, address, paced=paced, min_accuracy=min_accuracy, timeout=timeout)
+            return play(
+                path, address, own_boards=own_boards, paced=paced, min_accuracy=min_accuracy, timeout=timeout
+            )

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from airglyph.evaluation.replay_boards import open_session, perform
 from airglyph.evaluation.replay_script import Step, labelled_steps, recorded_steps
 from airglyph.progress import track
 from airglyph_capture.recording import is_recording
 from airglyph_protocol import DEFAULT_TIMEOUT
+from airglyph_protocol.board_client import BoardClient
 from airglyph_protocol.client import Client
 from airglyph_protocol.codec import decode_reply
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Candidates, Error, Reply
+from airglyph_protocol.messages import Candidates, Done, Error, Hello, Reply
 
 MIN_RECORDED_ACCURACY = 1.0
 MIN_LABELLED_ACCURACY = 0.8
@@ -79,14 +81,16 @@ def play(
     path: Path,
     address: str,
     *,
+    own_boards: bool = False,
     paced: bool = False,
     min_accuracy: float | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Replay:
     """Send the requests of `path` to `address`, in order, each after the reply to the one before.
 
-    With `paced`, none is sent before its recorded time. Raises `InputError` for a file that cannot be
-    played and `TimeoutError` if the server does not answer.
+    With `paced`, none is sent before its recorded time. Board sessions are played only with `own_boards`,
+    which says that the server's boards were restored from this recording and are nobody's work. Raises
+    `InputError` for a file that cannot be played and `TimeoutError` if the server does not answer.
     """
     recorded = is_recording(path)
     if min_accuracy is None:
@@ -94,9 +98,9 @@ def play(
     if not 0 <= min_accuracy <= 1:
         raise InputError(f"the minimum accuracy is a share from 0 to 1, not {min_accuracy:g}")
     steps = track(recorded_steps(path) if recorded else labelled_steps(path), "Replaying")
-    replay = Replay(path, recorded, list(_outcomes(steps, address, paced, timeout)), min_accuracy)
+    replay = Replay(path, recorded, list(_outcomes(steps, address, own_boards, paced, timeout)), min_accuracy)
     if not replay.compared:
-        raise InputError("the recording holds no answered request").at(str(path))
+        raise InputError("the recording holds no answered request with candidates or an error").at(str(path))
     return replay
 
 
@@ -105,21 +109,36 @@ def check_playable(path: Path) -> None:
     next(recorded_steps(path) if is_recording(path) else labelled_steps(path), None)
 
 
-def _outcomes(steps: Iterable[Step], address: str, paced: bool, timeout: float) -> Iterator[Outcome]:
-    clients: dict[bytes, Client] = {}  # a connection for each recorded client, the longest unused first
+def _outcomes(
+    steps: Iterable[Step], address: str, own_boards: bool, paced: bool, timeout: float
+) -> Iterator[Outcome]:
+    # A connection for each recorded client and session, the longest unused first.
+    clients: dict[tuple[bytes, Hello | None], Client | BoardClient] = {}
     start = time.perf_counter()
     try:
         for step in steps:
-            client = clients.pop(step.client) if step.client in clients else Client(address, timeout)
-            clients[step.client] = client
+            hello = step.action.hello if step.action else None
+            if hello and not own_boards:
+                raise InputError(
+                    "replaying board sessions would change that server's boards; leave out --address"
+                )
+            key = step.client, hello
+            if key not in clients:
+                clients[key] = open_session(address, hello, timeout) if hello else Client(address, timeout)
+            client = clients[key] = clients.pop(key)
             if len(clients) > _MAX_CONNECTIONS:
                 clients.pop(next(iter(clients))).close()
             if paced:
                 time.sleep(max(0, start + step.due_s - time.perf_counter()))
             sent = time.perf_counter()
-            frame = client.exchange(step.frames)
+            if isinstance(client, BoardClient):
+                reply = perform(client, step.action and step.action.request)
+            else:
+                reply = decode_reply(client.exchange(step.frames))
             latency_ms = (time.perf_counter() - sent) * 1000
-            yield Outcome(step.name, step.expected, decode_reply(frame), latency_ms)
+            # Changes that went through again are left out, so that they cannot pad the accuracy.
+            if not (isinstance(reply, Done) and isinstance(step.expected, Done | None)):
+                yield Outcome(step.name, step.expected, reply, latency_ms)
     finally:
         for client in clients.values():
             client.close()
@@ -131,4 +150,6 @@ def _labels(reply: Reply) -> list[str]:
 
 def _verdict(reply: Reply) -> object:
     """What a client acts on. Scores and lower ranks shift with a machine's rounding, so they are left out."""
-    return reply.code if isinstance(reply, Error) else (_labels(reply)[:1], reply.unknown)
+    if isinstance(reply, Candidates):
+        return _labels(reply)[:1], reply.unknown
+    return reply.code if isinstance(reply, Error) else None

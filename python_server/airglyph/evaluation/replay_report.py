@@ -6,7 +6,7 @@ import numpy as np
 
 from airglyph.evaluation.junit import Case, write_junit
 from airglyph.evaluation.replay import Outcome, Replay
-from airglyph_protocol.messages import Error, Reply
+from airglyph_protocol.messages import Candidates, Error, Reply
 
 LISTED = 20
 """Differences that the summary spells out. The JUnit file has them all."""
@@ -68,6 +68,8 @@ def _difference(outcome: Outcome) -> str:
 def _describe(reply: Reply) -> str:
     if isinstance(reply, Error):
         return f"error {reply.code} ({reply.message})"
+    if not isinstance(reply, Candidates):
+        return "done"
     labels = [candidate.label for candidate in reply.candidates]
     best = "".join(f"{candidate.label} {candidate.score:.2f}" for candidate in reply.candidates[:1])
     rest = f" (then {', '.join(labels[1:])})" if labels[1:] else ""
