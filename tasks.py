@@ -7,11 +7,14 @@ python tasks.py test [SUITE]   one suite, or all of them
 # Python 3.6 must get as far as the version check in `main`, so this file keeps to syntax that it parses.
 import hashlib
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import venv
 from pathlib import Path
+
+import unity_toolchain
 
 OLDEST_PYTHON = (3, 11)
 ROOT = Path(__file__).resolve().parent
@@ -19,6 +22,8 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 STAMP = VENV / "airglyph-installed.txt"
+HEADLESS = ROOT / "unity_client" / "Headless"
+NUNIT_TESTS = HEADLESS / "Tests" / "bin" / "Release" / "netstandard2.1" / "Airglyph.Tests.dll"
 
 
 def main(arguments: "list[str]") -> int:
@@ -29,7 +34,7 @@ def main(arguments: "list[str]") -> int:
     if task == "run":
         return run(rest or ["serve"])
     if task == "test" and set(rest) <= set(SUITES):
-        return max(SUITES[name]() for name in rest or SUITES)
+        return report([check for name in rest or SUITES for check in SUITES[name]()])
     asked = task in ("-h", "--help")
     print(f"{__doc__}\nSuites: {', '.join(SUITES)}", file=sys.stdout if asked else sys.stderr)
     return 0 if asked else 2
@@ -44,19 +49,51 @@ def run(arguments: "list[str]") -> int:
     return subprocess.call(command)
 
 
-def test_python() -> int:
+def test_python() -> "list[str]":
     install(".[dev]")
+    checks = ("ruff check", "ruff format --check", "mypy", "lint-imports", "pytest --ignore=tests/unity")
+    commands = {check: [str(SCRIPTS / check.split()[0]), *check.split()[1:]] for check in checks}
+    return failures(commands, ROOT)
+
+
+def test_unity() -> "list[str]":
+    """Check every C# project, run the NUnit tests on Mono, then the tests that join C# to Python."""
+    try:
+        environment = unity_toolchain.environment(ROOT / ".tools")
+    except unity_toolchain.MissingToolError as error:
+        print(f"tasks.py: {error}", file=sys.stderr)
+        return ["the Unity client's toolchain"]
+    install(".[dev]")
+    commands = {}
+    for project in sorted(HEADLESS.glob("*/*.csproj")):
+        commands[f"build {project.stem}"] = ["dotnet", "build", str(project), "--configuration", "Release"]
+        commands[f"format {project.stem}"] = ["dotnet", "format", "--verify-no-changes", str(project)]
+    NUNIT_TESTS.unlink(missing_ok=True)  # or a failed build would leave earlier tests to pass
+    commands["NUnit on Mono"] = ["nunit-console", "-nologo", "-noresult", str(NUNIT_TESTS)]
+    failed = failures(commands, HEADLESS, environment)  # where global.json picks the SDK
+    pytest = {"pytest tests/unity": [str(SCRIPTS / "pytest"), "tests/unity"]}
+    return failed + failures(pytest, ROOT, environment)
+
+
+SUITES = {"python": test_python, "unity": test_unity}
+
+
+def failures(
+    commands: "dict[str, list[str]]", folder: Path, environment: "dict[str, str] | None" = None
+) -> "list[str]":
+    """Run every command, and name those that failed."""
     failed = []
-    for check in ("ruff check", "ruff format --check", "mypy", "lint-imports", "pytest"):
-        print(f"\n== {check}", flush=True)
-        tool, *options = check.split()
-        if subprocess.call([str(SCRIPTS / tool), *options], cwd=ROOT):
-            failed.append(check)
-    print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.")
+    for name, (program, *arguments) in commands.items():
+        print(f"\n== {name}", flush=True)
+        found = shutil.which(program, path=(environment or os.environ).get("PATH"))  # Windows ignores env's
+        if subprocess.call([found or program, *arguments], cwd=folder, env=environment):
+            failed.append(name)
+    return failed
+
+
+def report(failed: "list[str]") -> int:
+    print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.", flush=True)
     return 1 if failed else 0
-
-
-SUITES = {"python": test_python}
 
 
 def install(requirement: str) -> None:

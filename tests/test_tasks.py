@@ -10,6 +10,7 @@ def tasks(tmp_path, monkeypatch):
     """tasks.py in an empty checkout. It lists its commands in `ran`, and those naming `failing` fail."""
     (tmp_path / "pyproject.toml").write_text("[project]")
     script = shutil.copy(Path(__file__).parents[1] / "tasks.py", tmp_path)
+    monkeypatch.syspath_prepend(Path(__file__).parents[1])
     spec = importlib.util.spec_from_file_location("tasks", script)
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
@@ -48,10 +49,33 @@ def test_an_install_that_failed_is_not_trusted(tasks):
 
 
 def test_one_failed_check_fails_the_suite_and_the_rest_still_run(tasks):
-    assert tasks.main(["test"]) == 0
+    assert tasks.main(["test", "python"]) == 0
     tasks.failing = "mypy"
     assert tasks.main(["test", "python"]) == 1
-    assert tasks.ran[-3:] == ["mypy", "lint-imports", "pytest"]
+    assert tasks.ran[-3:] == ["mypy", "lint-imports", "unity"]
+
+
+def test_every_csharp_project_is_checked_by_default(tasks, monkeypatch, capsys):
+    monkeypatch.setattr(tasks.unity_toolchain, "environment", lambda _: {"PATH": ""})
+    for name in ("Core", "Rig"):
+        (tasks.HEADLESS / name).mkdir(parents=True)
+        (tasks.HEADLESS / name / f"{name}.csproj").touch()
+    tasks.failing = "Rig.csproj"
+    assert tasks.main(["test"]) == 1
+    output = capsys.readouterr().out
+    assert "== mypy" in output
+    assert "== build Core" in output
+    assert output.endswith("Failed: format Rig\n")
+    assert tasks.ran[-2:] == ["Airglyph.Tests.dll", "unity"]
+
+
+def test_a_missing_tool_fails_the_unity_suite_by_name(tasks, monkeypatch, capsys, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert tasks.main(["test", "unity"]) == 1
+    assert "cannot find mono, nunit-console" in capsys.readouterr().err
+    with pytest.raises(tasks.unity_toolchain.MissingToolError, match=r"\.NET 8 SDK .* micromamba"):
+        tasks.unity_toolchain.provide_sdk(tmp_path / "dotnet")
+    assert tasks.ran == []
 
 
 def test_an_unknown_suite_is_refused(tasks, capsys):
