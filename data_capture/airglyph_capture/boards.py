@@ -22,10 +22,11 @@ FORMAT_VERSION = 1
 
 FILE_NAME = "boards.sqlite"
 
-_ITEM = "SELECT item, writer, change, state, label, lines FROM items"
+_ITEM = "SELECT item, writer, change, state, label, lines FROM items JOIN shapes USING (item)"
 _EXCERPT = {  # parents first
     "boards": "board = ?",
     "items": "board = ?",
+    "shapes": "item IN (SELECT item FROM items WHERE board = ?)",
     "edits": "board = ?",
     "moves": "edit IN (SELECT edit FROM edits WHERE board = ?)",
     "offers": "board = ?",
@@ -134,7 +135,9 @@ class StoredBoard:
         return Size(*self._of_pending("count(*), coalesce(sum(points), 0)", writer).fetchone())
 
     def pending_ink(self, writer: str) -> tuple[Stroke, ...]:
-        rows = self._of_pending("ink", writer, "ORDER BY item")
+        rows = self._of_pending(
+            "(SELECT ink FROM shapes WHERE shapes.item = items.item)", writer, "ORDER BY item"
+        )
         return tuple(np.frombuffer(ink, "<f8").reshape(-1, 3).astype(np.float64) for (ink,) in rows)
 
     def add_stroke(self, writer: str, change: str, lines: bytes, ink: Stroke, message: bytes) -> int:
@@ -220,6 +223,10 @@ class StoredBoard:
         query = f"SELECT {columns} FROM items WHERE board = ? AND state = 1 AND writer = ? {order}"
         return self._run(query, (self.name, writer))
 
-    def _add(self, writer: str, change: str, *content: object) -> int:
-        query = "INSERT INTO items VALUES (NULL, ?, ?, ?, 0, ?, ?, ?, ?)"
-        return self._run(query, (self.name, writer, change, *content)).lastrowid or 0
+    def _add(
+        self, writer: str, change: str, points: int, label: str | None, lines: bytes, ink: bytes | None
+    ) -> int:
+        row = self.name, writer, change, points, label
+        item = self._run("INSERT INTO items VALUES (NULL, ?, ?, ?, 0, ?, ?)", row).lastrowid or 0
+        self._run("INSERT INTO shapes VALUES (?, ?, ?)", (item, lines, ink))
+        return item

@@ -13,11 +13,16 @@ CREATE TABLE items (
     change TEXT NOT NULL,
     state INTEGER NOT NULL,
     points INTEGER NOT NULL,
-    label TEXT,
+    label TEXT
+);
+CREATE INDEX items_by_state ON items (board, state, writer, points);
+
+-- Apart from `items`, so that a change of state rewrites no points.
+CREATE TABLE shapes (
+    item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE,
     lines BLOB NOT NULL,  -- MessagePack polylines, as in a `put` event
     ink BLOB              -- a stroke's rows of x, y, t_ms as little-endian float 64
 );
-CREATE INDEX items_by_state ON items (board, state, writer, points);
 
 -- The `stroke` message that made an item, with its raw points and poses.
 CREATE TABLE captures (item INTEGER PRIMARY KEY REFERENCES items ON DELETE CASCADE, message BLOB NOT NULL);

@@ -126,7 +126,7 @@ def test_raw_points_and_poses_last_as_long_as_the_symbol_and_no_longer(room, mon
     assert decode_request(room.store.board("main").capture(1)) == stroke
     ann.do(Clear)
     scribble()
-    assert [room.rows(table) for table in ("items", "captures", "sources", "edits")] == [1, 1, 0, 2]
+    assert [room.rows(table) for table in ("shapes", "captures", "sources", "edits")] == [1, 1, 0, 2]
 
 
 def test_lost_points_are_passed_over_and_bad_strokes_refused(room):
