@@ -1,0 +1,110 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.Threading;
+using Airglyph.Pens;
+using Airglyph.Wire;
+
+namespace Airglyph.Rig
+{
+    /// <summary>Plays a pose file's steps. The file's clock stands still during a wait, so a slow server changes no result.</summary>
+    internal sealed class Player
+    {
+        private const int PacedFrameMs = 11;
+
+        // Flat out, a file makes changes far faster than a person, and would fill the link's outbox.
+        private const int MostUnanswered = 32;
+
+        private readonly WhiteboardSession session;
+        private readonly IServerLink link;
+        private readonly Options options;
+        private readonly Host host;
+        private readonly Stopwatch playing = new();
+        private Reading reading = new() { Tracked = false };
+        private double? firstTimeMs;
+
+        public Player(WhiteboardSession session, IServerLink link, Options options)
+        {
+            this.session = session;
+            this.link = link;
+            this.options = options;
+            host = new Host(session, options);
+        }
+
+        /// <summary>Joins the board, plays every step, and returns once the server has stored it all.</summary>
+        public void Play(IEnumerable<Step> steps)
+        {
+            bool joined = false;
+            foreach (Step step in steps)
+            {
+                if (!joined)
+                {
+                    reading.TimeMs = step.Reading.TimeMs;
+                    Wait(() => session.IsReady, "the board", step.Source);
+                    joined = true;
+                }
+                Take(step);
+            }
+            Wait(() => session.IsSettled, "every change to be stored", "at the end");
+            Report.Board(session);
+            if (options.Timings)
+            {
+                Report.Timings(host.Costs);
+            }
+        }
+
+        private void Take(Step step)
+        {
+            switch (step.Kind)
+            {
+                case StepKind.Pen:
+                    session.Settings.Pen = Enum.Parse<PenMode>(step.Word, ignoreCase: true);
+                    break;
+                case StepKind.Mark:
+                    Report.Mark(step.Word, session);
+                    break;
+                case StepKind.Wait when step.Word == "candidates":
+                    Wait(() => session.IsSettled && session.Candidates.Count > 0, "candidates", step.Source);
+                    break;
+                case StepKind.Wait:
+                    Wait(() => session.IsSettled, "every change to be stored", step.Source);
+                    break;
+                default:
+                    Wait(() => link.Unanswered <= MostUnanswered, "the server to catch up", step.Source);
+                    reading = step.Reading;
+                    KeepPace();
+                    host.Frame(reading);
+                    break;
+            }
+        }
+
+        private void KeepPace()
+        {
+            playing.Start();
+            firstTimeMs ??= reading.TimeMs;
+            double early = reading.TimeMs - firstTimeMs.Value - playing.Elapsed.TotalMilliseconds;
+            if (options.Paced && early > 0)
+            {
+                Thread.Sleep((int)Math.Min(early, int.MaxValue));
+            }
+        }
+
+        private void Wait(Func<bool> done, string what, string where)
+        {
+            long started = Stopwatch.GetTimestamp();
+            while (!done())
+            {
+                playing.Stop();
+                if (Stopwatch.GetElapsedTime(started) > options.Timeout)
+                {
+                    string state = link.Status.State == LinkState.Connected
+                        ? ""
+                        : $". Is `airglyph serve` running at {options.Server}? {link.Status.Reason}".TrimEnd();
+                    throw new RigException($"{where}: waited {options.Timeout.TotalSeconds} s for {what}{state}");
+                }
+                Thread.Sleep(options.Paced ? PacedFrameMs : 1);
+                host.Frame(reading);
+            }
+        }
+    }
+}

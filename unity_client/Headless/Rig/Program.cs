@@ -1,0 +1,52 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using Airglyph.Wire;
+
+namespace Airglyph.Rig
+{
+    internal static class Program
+    {
+        private static int Main(string[] arguments)
+        {
+            if (arguments.Length == 0 || arguments.Contains("--help") || arguments.Contains("-h"))
+            {
+                Console.WriteLine(Options.Usage);
+                return 0;
+            }
+            try
+            {
+                Run(new Options(arguments));
+                return 0;
+            }
+            catch (Exception error) when (error is RigException or IOException or UnauthorizedAccessException or FormatException)
+            {
+                Console.Error.WriteLine($"rig: {error.Message}");
+                return 1;
+            }
+        }
+
+        private static void Run(Options options)
+        {
+            IEnumerable<Step> steps = PoseFile.Read(options.Poses);
+            if (options.Poses != PoseFile.StandardInput)
+            {
+                steps = steps.ToList(); // so that a broken file changes no board
+            }
+            if (options.Screenshots != null)
+            {
+                Directory.CreateDirectory(options.Screenshots);
+            }
+
+            var hello = new Hello(options.Writer) { Board = options.Board, Send = options.Send, PauseMs = options.PauseMs, Client = "rig" };
+            using var link = new ServerLink(options.Server, hello);
+            var session = new WhiteboardSession(link, hello);
+            new Player(session, link, options).Play(steps);
+            if (options.Picture != null)
+            {
+                Pictures.SaveOverview(session, options.Picture);
+            }
+        }
+    }
+}

@@ -1,0 +1,54 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Numerics;
+using System.Text.Json;
+using Airglyph.Pens;
+using Airglyph.Wire;
+
+namespace Airglyph.Rig
+{
+    /// <summary>The lines of JSON that the rig prints. README.md lists them.</summary>
+    internal static class Report
+    {
+        public static void Connection(LinkStatus status) =>
+            Print(new { type = "connection", state = status.State.ToString(), reason = status.Reason });
+
+        public static void Candidates(IReadOnlyList<SymbolCandidate> candidates, double? milliseconds) =>
+            Print(new { type = "candidates", candidates = candidates.Select(one => new { label = one.Label, score = one.Score }), ms = milliseconds });
+
+        public static void Choice(SymbolChoice choice)
+        {
+            Vector3 centre = BoardFrame.LocalToBoard(choice.Centre);
+            Print(new { type = "choice", label = choice.Label, centre = new[] { centre.X, centre.Y }, size = new[] { choice.Size.X, choice.Size.Y } });
+        }
+
+        public static void Refusal(ErrorReply error) => Print(new { type = "refused", code = error.Code, message = error.Message });
+
+        public static void Screenshot(int bytes, string file) => Print(new { type = "screenshot", bytes, file });
+
+        public static void Mark(string text, WhiteboardSession session) =>
+            Print(new { type = "mark", text, drawing = session.IsDrawing, unconfirmed = session.UnconfirmedStrokes });
+
+        public static void Board(WhiteboardSession session) =>
+            Print(new
+            {
+                type = "board",
+                items = session.Items.OrderBy(item => item.Item).Select(item => new
+                {
+                    label = item.Label,
+                    pending = item.Pending,
+                    lines = item.Lines.Select(line => line.Select(point => new[] { point.X, point.Y })),
+                }),
+                triangles = session.Meshes
+                    .Where(mesh => mesh.Visible && mesh.IndexCount > 0)
+                    .GroupBy(mesh => mesh.Name)
+                    .ToDictionary(meshes => meshes.Key, meshes => meshes.Sum(mesh => mesh.IndexCount / 3)),
+            });
+
+        public static void Timings(IEnumerable<FrameCost> frames) =>
+            Print(new { type = "timings", frames = frames.Select(frame => new { phase = frame.Phase, ms = frame.Milliseconds, bytes = frame.Bytes }) });
+
+        private static void Print(object line) => Console.WriteLine(JsonSerializer.Serialize(line));
+    }
+}
