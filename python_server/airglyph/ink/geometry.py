@@ -57,3 +57,13 @@ def into_box(strokes: Sequence[Stroke], centre: NDArray[np.float64], size: float
 def into_unit_square(strokes: Sequence[Stroke]) -> list[Stroke]:
     """The strokes centred in the square from (0, 0) to (1, 1), as large as fits."""
     return into_box(strokes, np.array([0.5, 0.5]), 1)
+
+
+def spread(strokes: Sequence[Stroke], count: int) -> Stroke:
+    """`count` points at equal steps along all the ink, skipping the moves between strokes."""
+    points = np.concatenate([stroke[:, :2] for stroke in strokes])
+    steps = step_lengths(points)
+    steps[np.cumsum([len(stroke) for stroke in strokes[:-1]], dtype=np.intp) - 1] = 0
+    along = np.concatenate([[0.0], steps.cumsum()])
+    stops = (np.arange(count) + 0.5) * (along[-1] / count)
+    return np.column_stack([np.interp(stops, along, column) for column in points.T])

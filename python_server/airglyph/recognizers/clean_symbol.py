@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from typing import Self
 
@@ -11,7 +12,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.distance import cdist
 
 from airglyph.ink.cleaning import clean_in_place
-from airglyph.ink.geometry import bounds, ink_length, into_box, into_unit_square, resample, rotation
+from airglyph.ink.geometry import bounds, into_box, resample, rotation, spread
 from airglyph.ink.pixels import to_pixels
 from airglyph.ink.tracing import lines_of
 from airglyph_protocol.drawing import Drawing, Stroke
@@ -20,7 +21,7 @@ _COMPARED_DRAWINGS = 40
 _STEP = 0.01  # this and the next two are shares of the symbol's size
 _SMOOTHING = 0.02
 _FLATNESS = 0.002
-_MATCHED_POINTS = 150
+_MATCHED_POINTS = 64
 _SMALLEST_SIZE = 0.02  # on a board, metres: a symbol chosen for a dot can still be seen
 
 
@@ -46,15 +47,21 @@ class CleanSymbol:
         """The lines at the place and size of the ink, at the allowed quarter turn that fits it best."""
         ink = clean_in_place(strokes)
         low, high = bounds(ink)
-        mirrorings, angles = (False, True)[: 1 + self.mirror], (0, 90, 180, 270)[: 1 + 3 * self.turn]
-        poses = [
-            np.diag([-1 if mirrored else 1, 1]) @ rotation(angle)
-            for mirrored, angle in product(mirrorings, angles)
-        ]
-        own, drawn = _points(self.lines), _points(ink)
-        best = min(poses, key=lambda pose: round(_mismatch(own @ pose, drawn), 3))
+        poses, own = self._poses
+        best = poses[0]
+        if len(poses) > 1:
+            distances = cdist(own, _points(ink)).reshape(len(poses), _MATCHED_POINTS, -1)
+            mismatch = distances.min(axis=1).mean(axis=1) + distances.min(axis=2).mean(axis=1)
+            best = poses[np.argmax(mismatch < mismatch.min() + _STEP)]
         size = max(float((high - low).max()), _SMALLEST_SIZE)
         return into_box([line @ best for line in self.lines], (low + high) / 2, size)
+
+    @cached_property
+    def _poses(self) -> tuple[list[Stroke], Stroke]:
+        """A matrix for each allowed pose, upright first, and the points of all of them in a row."""
+        mirrorings, angles = (1, -1)[: 1 + self.mirror], (0, 90, 180, 270)[: 1 + 3 * self.turn]
+        poses = [np.diag([sign, 1]) @ rotation(angle) for sign, angle in product(mirrorings, angles)]
+        return poses, np.concatenate([_points(self.lines) @ pose for pose in poses])
 
 
 def _smoothed(line: Stroke) -> Stroke:
@@ -68,12 +75,5 @@ def _smoothed(line: Stroke) -> Stroke:
 
 
 def _points(lines: Sequence[Stroke]) -> Stroke:
-    """Points spread evenly over the lines, which are first centred on the origin at size 1."""
-    lines = into_unit_square(lines)
-    spacing = max(ink_length(lines) / _MATCHED_POINTS, _STEP)
-    return np.concatenate([resample(line, spacing) for line in lines]) - 0.5
-
-
-def _mismatch(first: Stroke, second: Stroke) -> float:
-    distances = cdist(first, second)
-    return float(distances.min(axis=0).mean() + distances.min(axis=1).mean())
+    """Points spread evenly over the lines, centred on the origin at size 1."""
+    return into_box([spread(lines, _MATCHED_POINTS)], np.zeros(2), 1)[0]

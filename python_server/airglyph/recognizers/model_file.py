@@ -5,6 +5,7 @@ Nothing is pickled: only the kinds of object listed here can come out of a file.
 """
 
 import json
+from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -111,7 +112,11 @@ def _store(value: Any, archive: ZipFile) -> Any:
     if isinstance(value, list | tuple):
         return [_store(item, archive) for item in value]
     if type(value) in _NAMES:
-        names = value.get_params(deep=False) if isinstance(value, BaseEstimator) else vars(value)
+        names = (
+            value.get_params(deep=False)
+            if isinstance(value, BaseEstimator)
+            else [f.name for f in fields(value)]
+        )
         return {
             "kind": _NAMES[type(value)],
             "parameters": {name: _store(getattr(value, name), archive) for name in names},
