@@ -31,7 +31,7 @@ namespace Airglyph.Wire
             Greet();
             SendCommand("READY", Ascii("\vSocket-Type\0\0\0\u0006DEALER"));
             (int flags, byte[] body) = ReadFrame();
-            if ((flags & CommandFlag) == 0 || !TryCommand(body, "READY", out ReadOnlySpan<byte> properties))
+            if ((flags & CommandFlag) == 0 || !TryCommand(body, "READY", out ArraySegment<byte> properties))
                 throw new InvalidDataException("the ZeroMQ handshake was refused");
             if (SocketType(properties) != "ROUTER")
                 throw new InvalidDataException("the ZeroMQ socket there is no ROUTER");
@@ -58,9 +58,9 @@ namespace Airglyph.Wire
                 (int flags, byte[] body) = ReadFrame();
                 if ((flags & CommandFlag) == 0)
                     return body;
-                if (!TryCommand(body, "PING", out ReadOnlySpan<byte> ping))
+                if (!TryCommand(body, "PING", out ArraySegment<byte> ping))
                     continue;
-                if (ping.Length < TimeToLiveBytes || ping.Length > TimeToLiveBytes + MaxContextBytes)
+                if (ping.Count < TimeToLiveBytes || ping.Count > TimeToLiveBytes + MaxContextBytes)
                     throw new InvalidDataException("a ZeroMQ heartbeat is malformed");
                 Volatile.Write(ref pongDue, ping.Slice(TimeToLiveBytes).ToArray());
             }
@@ -84,29 +84,30 @@ namespace Airglyph.Wire
             stream.Write(ours, SignatureBytes + 1, GreetingBytes - SignatureBytes - 1);
         }
 
-        private static string SocketType(ReadOnlySpan<byte> properties)
+        private static string SocketType(ArraySegment<byte> properties)
         {
-            while (!properties.IsEmpty)
+            while (properties.Count > 0)
             {
                 string name = Encoding.ASCII.GetString(Take(ref properties, Take(ref properties, 1)[0]));
-                ReadOnlySpan<byte> value = Take(ref properties, BinaryPrimitives.ReadUInt32BigEndian(Take(ref properties, 4)));
+                ArraySegment<byte> value = Take(ref properties, BinaryPrimitives.ReadUInt32BigEndian(Take(ref properties, 4)));
                 if (name.Equals("Socket-Type", StringComparison.OrdinalIgnoreCase))
                     return Encoding.ASCII.GetString(value);
             }
             return null;
         }
 
-        private static bool TryCommand(byte[] body, string name, out ReadOnlySpan<byte> data)
+        private static bool TryCommand(byte[] body, string name, out ArraySegment<byte> data)
         {
-            data = body;
+            data = new ArraySegment<byte>(body);
             return Encoding.ASCII.GetString(Take(ref data, Take(ref data, 1)[0])) == name;
         }
 
-        private static ReadOnlySpan<byte> Take(ref ReadOnlySpan<byte> rest, uint size)
+        // Segments, because Mono 6.8 cannot index a ReadOnlySpan in code built for .NET Standard.
+        private static ArraySegment<byte> Take(ref ArraySegment<byte> rest, uint size)
         {
-            if (size > rest.Length)
+            if (size > rest.Count)
                 throw new InvalidDataException("a ZeroMQ command is cut short");
-            ReadOnlySpan<byte> taken = rest.Slice(0, (int)size);
+            ArraySegment<byte> taken = rest.Slice(0, (int)size);
             rest = rest.Slice((int)size);
             return taken;
         }
