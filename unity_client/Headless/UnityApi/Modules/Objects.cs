@@ -111,11 +111,13 @@ namespace UnityEngine.Events
 
     public delegate void UnityAction<T0>(T0 arg0);
 
+    [Serializable]
     public class UnityEvent
     {
         public extern void Invoke();
     }
 
+    [Serializable]
     public class UnityEvent<T0>
     {
         public extern void AddListener(UnityAction<T0> call);

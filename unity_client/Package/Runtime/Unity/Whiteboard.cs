@@ -116,7 +116,10 @@ namespace Airglyph.Engine
             Session.RecentreRequested += pose => placer.Recentre(Viewer, pose);
             Session.SettingsChanged += KeepSettings;
             events.ListenTo(Session);
+            ApplySettings();
         }
+
+        private void OnValidate() => ApplySettings();
 
         // Unity also calls this before it reloads scripts and when Play mode ends.
         private void OnDisable()
@@ -141,8 +144,6 @@ namespace Airglyph.Engine
                 return;
             }
 
-            var settings = Session.Settings;
-            (settings.Pen, settings.Hand, settings.Smoothing, settings.Haptics) = (pen, hand, smoothing, haptics);
             var input = ReadInput();
             Session.Update(input);
             while (screenshots != null && screenshots.TryTake(out var ticket, out var png))
@@ -177,11 +178,19 @@ namespace Airglyph.Engine
             }
 
             input.Board = new BoardFrame(transform.position.ToCore(), transform.rotation.ToCore(), transform.lossyScale.ToCore());
-            Session.MouseReason = xr.TryRead(hand, space, ref input) ? null
+            Session.MouseReason = xr.TryRead(Session.Settings.Hand, space, ref input) ? null
                 : eye == null ? "no camera is tagged MainCamera or set as Viewer"
                 : DesktopInput.TryReadMouse(eye, ref input) || XrInput.HasHeadset ? xr.WhyNoController()
                 : "no headset, and Unity's input back end sees no mouse";
             return input;
+        }
+
+        private void ApplySettings()
+        {
+            if (Session?.Settings is { } settings)
+            {
+                (settings.Pen, settings.Hand, settings.Smoothing, settings.Haptics) = (pen, hand, smoothing, haptics);
+            }
         }
 
         private void KeepSettings()
