@@ -139,6 +139,9 @@ def test_live_points_allocate_nothing_and_come_before_their_stroke(bind, connect
     link.until("Allocated")
     router.welcome()
     link.until("Connected")
+    link.do("live first 1")  # the runtime compiles the path
+    link.until("Allocated")
+    assert router.take()["stroke"] == "first"
     link.do("live s 500", "stroke s 500")
     assert link.until("Allocated")[-1] == "Allocated 0"
     points = []
