@@ -27,7 +27,8 @@ class Rig:
     @classmethod
     def build(cls, folder: Path) -> Self:
         """Compile the rig and the core, writing only to `folder`."""
-        _run(["dotnet", "build", str(_PROJECT), "-c", "Release", "--artifacts-path", str(folder)])
+        options = ["-c", "Release", "-p:RunAnalyzers=false", "--artifacts-path", str(folder)]
+        _run(["dotnet", "build", str(_PROJECT), *options])
         return cls(next((folder / "bin").rglob("Rig.dll")))
 
     def command(self, *arguments: object) -> list[str]:

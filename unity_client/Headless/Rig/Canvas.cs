@@ -13,7 +13,7 @@ namespace Airglyph.Rig
     {
         private const int Samples = 2;
 
-        private static readonly Rgba Wall = new(0x9A, 0xA3, 0xAD);
+        private static readonly Rgba Wall = new(0xDD, 0xDA, 0xD2);
 
         private readonly RectangleF view;
         private readonly Rgba[] colors;
