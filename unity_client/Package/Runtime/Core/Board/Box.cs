@@ -1,0 +1,41 @@
+using System.Numerics;
+using Airglyph.Pens;
+
+namespace Airglyph.Board
+{
+    /// <summary>A rectangle in board space.</summary>
+    internal readonly struct Box
+    {
+        public const float FrameWidth = 0.025f;
+
+        public static readonly Box Surface = new Box(0, 0, BoardFrame.Width, BoardFrame.Height);
+
+        public Box(float left, float top, float width, float height)
+        {
+            Left = left;
+            Top = top;
+            Width = width;
+            Height = height;
+        }
+
+        public float Left { get; }
+
+        public float Top { get; }
+
+        public float Width { get; }
+
+        public float Height { get; }
+
+        public float Right => Left + Width;
+
+        public float Bottom => Top + Height;
+
+        public Vector2 Centre => new Vector2(Left + (Width / 2), Top + (Height / 2));
+
+        public bool Contains(Vector2 point) =>
+            point.X >= Left && point.X <= Right && point.Y >= Top && point.Y <= Bottom;
+
+        public Box Grown(float margin) =>
+            new Box(Left - margin, Top - margin, Width + (2 * margin), Height + (2 * margin));
+    }
+}

@@ -1,0 +1,62 @@
+using System;
+using System.Numerics;
+using Airglyph.Board;
+using Airglyph.Wire;
+using static System.FormattableString;
+
+namespace Airglyph.Controls
+{
+    /// <summary>The tray under the board: a card for each candidate, with its symbol, title and score.</summary>
+    internal static class CandidatePanel
+    {
+        public const int Slots = 5;
+
+        private const float Gap = 0.02f;
+        private const float CardHeight = 0.255f;
+        private const float SymbolSize = 0.135f;
+        private const float LineHeight = 0.045f;
+
+        public static void Draw(ControlCanvas canvas, PanelEvent panel)
+        {
+            Box tray = Layout.Candidates;
+            canvas.Panel(tray);
+            float width = ((tray.Width - Gap) / Slots) - Gap;
+            for (int index = 0; index < Math.Min(Slots, panel.Candidates.Length); index++)
+            {
+                var card = new Box(tray.Left + Gap + (index * (width + Gap)), tray.Top + Gap, width, CardHeight);
+                if (index == panel.Selected)
+                {
+                    canvas.Mesh.AddBox(card.Grown(0.013f), Paint.Selection);
+                }
+
+                canvas.Mesh.AddBox(card, canvas.Add(new Control(card, candidate: index)) ? Paint.HoveredCard : Paint.Card);
+                DrawCard(canvas, card, panel.Candidates[index]);
+            }
+
+            var footer = new Box(tray.Left + 0.008f, tray.Bottom - LineHeight - 0.005f, tray.Width - 0.016f, LineHeight);
+            canvas.Text(footer, panel.Unknown ? "This may be none of these" : null, Paint.Warning, LabelAnchor.Left);
+            canvas.Text(footer, Invariant($"Page {panel.Page + 1} of {Math.Max(panel.Pages, 1)}"), Paint.Muted, LabelAnchor.Right);
+        }
+
+        private static void DrawCard(ControlCanvas canvas, in Box card, Candidate candidate)
+        {
+            var corner = new Vector2(card.Centre.X - (SymbolSize / 2), card.Top + 0.012f);
+            foreach (Vector2[] line in candidate.Lines)
+            {
+                var ribbon = new Ribbon(canvas.Mesh, Paint.CardSymbol);
+                foreach (Vector2 point in line)
+                {
+                    ribbon.Extend(corner + (Vector2.Clamp(point, Vector2.Zero, Vector2.One) * SymbolSize));
+                }
+
+                ribbon.Cap();
+            }
+
+            float score = candidate.Score > 0 ? MathF.Min(candidate.Score, 1) : 0;
+            float top = corner.Y + SymbolSize + 0.008f;
+            canvas.Text(new Box(card.Left, top, card.Width, LineHeight), candidate.Title ?? candidate.Label, Paint.Dark);
+            canvas.Text(new Box(card.Left, top + LineHeight, card.Width, LineHeight), Invariant($"{100 * score:0}%"), Paint.Accent);
+            canvas.Mesh.AddBox(new Box(card.Left, card.Bottom - 0.008f, card.Width * score, 0.008f), Paint.ScoreBar);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+using Airglyph.Board;
+using Airglyph.Pens;
+using Airglyph.Wire;
+using static System.FormattableString;
+
+namespace Airglyph.Controls
+{
+    /// <summary>Three rows above the board: the connection, what needs attention, and what each button does now.</summary>
+    internal static class StatusLine
+    {
+        public static void Draw(ControlCanvas canvas, in ControlState state)
+        {
+            canvas.Mesh.AddBox(Layout.Status, Paint.Backing);
+            canvas.Text(Row(0), Connection(state), state.Ready ? Paint.Muted : Paint.Warning, LabelAnchor.Left);
+            string alert = Alert(state);
+            canvas.Text(Row(1), alert ?? Mode(state), alert == null ? Paint.Muted : Paint.Warning, LabelAnchor.Left);
+            canvas.Text(Row(2), Buttons(state), Paint.Light, LabelAnchor.Left);
+        }
+
+        private static Box Row(int row)
+        {
+            Box area = Layout.Status.Grown(-0.01f);
+            return new Box(area.Left, area.Top + (row * area.Height / 3), area.Width, area.Height / 3);
+        }
+
+        private static string Connection(in ControlState state)
+        {
+            string text = state.Link.State switch
+            {
+                LinkState.Connecting => "Connecting to the server",
+                LinkState.Connected => state.Ready ? "Connected to board " + state.BoardName : "Loading the board",
+                LinkState.Away => "Server away",
+                LinkState.Refused => "Refused by the server",
+                _ => "Disconnected",
+            };
+            if (state.WaitingStrokes > 0)
+            {
+                text += Invariant($" ({state.WaitingStrokes} {(state.WaitingStrokes == 1 ? "stroke" : "strokes")} waiting)");
+            }
+
+            return string.IsNullOrEmpty(state.Link.Reason) ? text : text + ": " + state.Link.Reason;
+        }
+
+        private static string Alert(in ControlState state)
+        {
+            if (state.Holding != WhiteboardAction.None)
+            {
+                return state.Holding == WhiteboardAction.Erase ? "Keep holding to erase your ink" : "Keep holding to undo";
+            }
+
+            return state.Notice ?? state.Aim switch
+            {
+                AimState.Untracked when state.Input == InputKind.Controller =>
+                    state.Hand == Hand.Right ? "The right controller is not tracked" : "The left controller is not tracked",
+                AimState.Behind => "You are behind the board",
+                _ => state.Panel.Note,
+            };
+        }
+
+        private static string Mode(in ControlState state) =>
+            state.Input == InputKind.Mouse ? (string.IsNullOrEmpty(state.MouseReason) ? "Mouse mode" : "Mouse mode: " + state.MouseReason)
+            : state.Pen == PenMode.Ray ? "Ray pen (C1): ink lands where you point"
+            : "Planar pen (C2): ink lands straight ahead of your hand; point to use the menu";
+
+        private static string Buttons(in ControlState state)
+        {
+            bool mouse = state.Input == InputKind.Mouse;
+            if (state.Typing)
+            {
+                return mouse ? "Click: press a key" : "Trigger: press a key";
+            }
+
+            string draw = mouse ? "Left button: draw" : "Trigger: draw";
+            if (!state.Ready)
+            {
+                return draw + " (ink is sent once the server is there)";
+            }
+
+            string text = state.Offering
+                ? (mouse ? "Space: confirm   1-5: choose   Wheel: step   M: more   K: keep   Del: erase"
+                    : "Pad centre: confirm   Left, right: step   Up: more   Hold down: erase")
+                : !state.HasInk ? draw
+                : draw + (mouse ? "   Space: recognise   K: keep   Del: erase" : "   Pad centre: recognise   Hold pad down: erase");
+            return text
+                + (!state.Panel.CanUndo ? "" : mouse ? "   Z: undo" : "   Hold grip: undo")
+                + (mouse && state.Panel.CanRedo ? "   Y: redo" : "");
+        }
+    }
+}

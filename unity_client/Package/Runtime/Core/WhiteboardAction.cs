@@ -1,0 +1,33 @@
+namespace Airglyph
+{
+    /// <summary>What a button, key or control can ask for.</summary>
+    public enum WhiteboardAction
+    {
+        None,
+
+        /// <summary>Chooses the selected candidate or, if there are none yet, asks for them.</summary>
+        Confirm,
+        Previous,
+        Next,
+        MoreCandidates,
+        KeepInk,
+
+        /// <summary>Removes this writer's pending ink.</summary>
+        Erase,
+        Undo,
+        Redo,
+
+        /// <summary>Asks in the menu whether to clear the board.</summary>
+        AskToClear,
+
+        /// <summary>Clears the whole board at once.</summary>
+        Clear,
+        CancelClear,
+        SwitchPen,
+        SwitchHand,
+        Recentre,
+
+        /// <summary>Opens the keyboard for the writer's name.</summary>
+        EditName,
+    }
+}

@@ -1,0 +1,369 @@
+using System;
+using System.Collections.Generic;
+using System.Numerics;
+using Airglyph.Board;
+using Airglyph.Controls;
+using Airglyph.Pens;
+using Airglyph.Wire;
+
+namespace Airglyph
+{
+    /// <summary>
+    /// One writer at one whiteboard. A host calls <see cref="Update"/> once a frame and copies the
+    /// outputs. All members are for that one thread, and events are raised inside Update.
+    /// </summary>
+    public sealed class WhiteboardSession
+    {
+        // Points turned into triangles in one frame. The rest of a large snapshot waits for the next.
+        private const int FrameWork = 4000;
+        private const double NoticeSeconds = 8;
+        private const double ClearQuestionSeconds = 8;
+        private const string NotReady = "That needs the server; until it is there, you can only draw";
+
+        private readonly IServerLink link;
+        private readonly BoardMirror mirror;
+        private readonly WriterChanges changes;
+        private readonly Pen pen;
+        private readonly ButtonMap buttons = new ButtonMap();
+        private readonly ControlPanels panels;
+        private readonly PenPointer pointer;
+        private Hello hello;
+        private LinkStatus status;
+        private string boardName;
+        private Latch trigger;
+        private RigidPose head;
+        private HapticPulse tick;
+        private double lastTime = double.NaN;
+        private double now;
+        private string notice;
+        private double noticeUntil;
+        private double askToClearUntil;
+
+        /// <param name="link">Stays the caller's to dispose.</param>
+        /// <param name="hello">The one that the link was opened with.</param>
+        /// <param name="settings">Kept, not copied. An empty name is taken from <paramref name="hello"/>.</param>
+        public WhiteboardSession(IServerLink link, Hello hello, WhiteboardSettings settings = null)
+        {
+            this.link = link;
+            this.hello = hello;
+            Settings = settings ?? new WhiteboardSettings();
+            Settings.Name = string.IsNullOrEmpty(Settings.Name) ? hello.Name ?? "" : Settings.Name;
+            mirror = new BoardMirror(hello.Writer);
+            changes = new WriterChanges(link);
+            panels = new ControlPanels(mirror.Pool.Take("controls", 4096));
+            pointer = new PenPointer(mirror.Pool.Take("cursor"));
+            pen = new Pen(link.NewId);
+            pen.PointAdded += OnPoint;
+            pen.StrokeFinished += OnStroke;
+        }
+
+        /// <summary>A new page of candidates is shown, best first.</summary>
+        public event Action<IReadOnlyList<SymbolCandidate>> CandidatesOffered;
+
+        public event Action<SymbolChoice> SymbolChosen;
+
+        public event Action<LinkStatus> ConnectionChanged;
+
+        /// <summary>The server refused a change for good; the status line shows it too.</summary>
+        public event Action<ErrorReply> ChangeRefused;
+
+        public event Action<ScreenshotRequest> ScreenshotRequested;
+
+        /// <summary>The writer wants the board moved to this world pose, in front of their head.</summary>
+        public event Action<RigidPose> RecentreRequested;
+
+        /// <summary>The menu changed <see cref="Settings"/>, which a host may want to save.</summary>
+        public event Action SettingsChanged;
+
+        public WhiteboardSettings Settings { get; }
+
+        /// <summary>Why the mouse is in use, for the status line. Null or empty says nothing.</summary>
+        public string MouseReason { get; set; }
+
+        /// <summary>Everything to draw but text. The list only grows, and a mesh keeps its index.</summary>
+        public IReadOnlyList<BoardMesh> Meshes => mirror.Pool.All;
+
+        /// <summary>All the text to show. It is the same until <see cref="LabelsVersion"/> changes.</summary>
+        public IReadOnlyList<TextLabel> Labels => panels.Canvas.Labels;
+
+        public int LabelsVersion => panels.Canvas.Version;
+
+        /// <summary>Hidden in mouse mode and without tracking. The cursor is one of the <see cref="Meshes"/>.</summary>
+        public PointerBeam Beam => pointer.Beam;
+
+        /// <summary>To be played once, after this frame's Update.</summary>
+        public HapticPulse Haptic { get; private set; }
+
+        /// <summary>Where ink would land, in board space.</summary>
+        public PenAim Aim { get; private set; }
+
+        public bool IsDrawing => pen.IsDrawing;
+
+        /// <summary>Connected and showing a whole snapshot. Until then the writer can draw, but other buttons are refused.</summary>
+        public bool IsReady => status?.State == LinkState.Connected && mirror.IsWhole;
+
+        /// <summary>Ready, and every change is answered with its effects shown.</summary>
+        public bool IsSettled => IsReady && link.Unanswered == 0 && !changes.IsBackedUp && UnconfirmedStrokes == 0;
+
+        /// <summary>
+        /// The page on show, or empty. One that comes unasked, after a pause, cannot be confirmed in
+        /// its first 0.25 s, since that press was meant to ask for it.
+        /// </summary>
+        public IReadOnlyList<SymbolCandidate> Candidates => changes.Candidates;
+
+        /// <summary>An index into <see cref="Candidates"/>.</summary>
+        public int Selected => changes.Panel.Selected;
+
+        /// <summary>The server's strokes and symbols that are on show, in no order. Not to be changed.</summary>
+        public IReadOnlyCollection<PutEvent> Items => mirror.Items;
+
+        /// <summary>Finished strokes that are shown, but that the server's board does not hold yet.</summary>
+        public int UnconfirmedStrokes => mirror.UnconfirmedStrokes;
+
+        public void Update(in WhiteboardInput input)
+        {
+            AdvanceClock(input.Time);
+            head = input.Head;
+            var reading = new PenReading(input, Settings.Pen, now);
+            Aim = reading.Ink;
+            Receive();
+            ReadPen(input, reading);
+            ReadButtons(input);
+            RejoinIfRenamed();
+            mirror.Rebuild();
+            panels.Show(Describe(input.Kind));
+            pointer.Draw(input, reading, buttons.Holding == WhiteboardAction.None ? 0 : buttons.HoldProgress);
+            Haptic = Settings.Haptics && input.Kind == InputKind.Controller ? tick : default;
+            tick = default;
+        }
+
+        /// <summary>Does what a button would, for a host's own controls.</summary>
+        public void Perform(WhiteboardAction action)
+        {
+            askToClearUntil = action == WhiteboardAction.AskToClear ? now + ClearQuestionSeconds : 0;
+            switch (action)
+            {
+                case WhiteboardAction.None:
+                case WhiteboardAction.AskToClear:
+                case WhiteboardAction.CancelClear:
+                    break;
+                case WhiteboardAction.SwitchPen:
+                    Settings.Pen = Settings.Pen == PenMode.Ray ? PenMode.Planar : PenMode.Ray;
+                    SettingsChanged?.Invoke();
+                    break;
+                case WhiteboardAction.SwitchHand:
+                    Settings.Hand = Settings.Hand == Hand.Right ? Hand.Left : Hand.Right;
+                    SettingsChanged?.Invoke();
+                    break;
+                case WhiteboardAction.Recentre:
+                    RecentreRequested?.Invoke(BoardPlacement.InFrontOf(head));
+                    break;
+                case WhiteboardAction.EditName:
+                    panels.Keyboard.Open("Your name", Settings.Name, Rename);
+                    break;
+                default:
+                    // Were these queued, presses that seemed to do nothing would all strike at once later.
+                    Notify(IsReady ? changes.Ask(action, now) : NotReady);
+                    break;
+            }
+        }
+
+        /// <summary>Replaces the pending ink with one of the <see cref="Candidates"/>; any other index does nothing.</summary>
+        public void Choose(int index)
+        {
+            if (index >= 0 && index < Candidates.Count)
+            {
+                Notify(IsReady ? changes.Choose(index) : NotReady);
+            }
+        }
+
+        /// <summary>Answers a <see cref="ScreenshotRequest"/>, in that frame or a later one.</summary>
+        public void SendScreenshot(long ticket, byte[] png) =>
+            Notify(changes.Send(new ScreenshotChange(link.NewId(), ticket, png)));
+
+        /// <summary>The middle, in board space, of the control that does this; false if none is on show.</summary>
+        public bool TryFindControl(WhiteboardAction action, out Vector2 centre) => panels.Canvas.TryFind(action, out centre);
+
+        // Time that stands still, steps back or is not a number never makes this clock do so.
+        private void AdvanceClock(double time)
+        {
+            if (double.IsFinite(time))
+            {
+                now += time > lastTime ? time - lastTime : 0;
+                lastTime = time;
+            }
+        }
+
+        private void Receive()
+        {
+            for (int work = 0; work < FrameWork && link.TryReceive(out Incoming message);)
+            {
+                work += mirror.Apply(message);
+                Announce(message);
+                changes.Apply(message);
+            }
+
+            changes.SendHeldStrokes();
+            LinkStatus latest = link.Status;
+            if (latest.State != LinkState.Connected)
+            {
+                mirror.Disconnect();
+            }
+
+            if (latest != status)
+            {
+                status = latest;
+                ConnectionChanged?.Invoke(status);
+            }
+
+            if (changes.TakeNewPage(now))
+            {
+                Play(Ticks.Hover);
+                CandidatesOffered?.Invoke(Candidates);
+            }
+        }
+
+        private void Announce(Incoming message)
+        {
+            switch (message)
+            {
+                case Welcome welcome:
+                    boardName = welcome.Board;
+                    break;
+                case CaptureEvent capture:
+                    ScreenshotRequested?.Invoke(new ScreenshotRequest(capture.Ticket, mirror.PendingInkAlone()));
+                    break;
+                case PutEvent put when put.Label != null && put.Change != null && put.Writer == hello.Writer && changes.TakeChoice(put.Change):
+                    Play(Ticks.Symbol);
+                    SymbolChosen?.Invoke(new SymbolChoice(put.Label, put.Lines));
+                    break;
+                case ErrorReply error:
+                    Notify(error.Message ?? error.Code);
+                    ChangeRefused?.Invoke(error);
+                    break;
+            }
+        }
+
+        private void ReadPen(in WhiteboardInput input, in PenReading reading)
+        {
+            trigger.Update(input.Kind == InputKind.Mouse ? (input.MouseLeft ? 1 : 0) : input.Trigger);
+            int hovered = pointer.Hover;
+            pointer.Point(reading, panels.Canvas, pen.IsDown);
+            if (pointer.Hover >= 0 && trigger.Pressed)
+            {
+                Click(panels.Canvas.Controls[pointer.Hover]);
+            }
+            else if (pointer.Hover >= 0 && pointer.Hover != hovered)
+            {
+                Play(Ticks.Hover);
+            }
+
+            bool begins = trigger.Pressed && !pointer.OnPanel && !panels.Keyboard.IsOpen;
+            if (begins && changes.IsBackedUp)
+            {
+                Notify(WriterChanges.OutboxFull);
+            }
+
+            pen.Update(reading, begins && !changes.IsBackedUp, trigger.Held, Settings.Smoothing);
+        }
+
+        private void ReadButtons(in WhiteboardInput input)
+        {
+            WhiteboardAction action = buttons.Read(input, now, pen.IsDown || panels.Keyboard.IsOpen);
+            Choose(buttons.Digit);
+            if (action != WhiteboardAction.None)
+            {
+                Play(Ticks.Click);
+                Perform(action);
+            }
+        }
+
+        private void Click(Control control)
+        {
+            Play(Ticks.Click);
+            if (control.Key != null)
+            {
+                panels.Keyboard.Strike(control.Key);
+            }
+
+            Choose(control.Candidate);
+            Perform(control.Action);
+        }
+
+        private void OnPoint(string stroke, int index, TimedPoint point)
+        {
+            if (index == 0)
+            {
+                changes.BeginStroke();
+                askToClearUntil = 0;
+                Play(Ticks.PenDown);
+            }
+
+            mirror.Trace(index, new Vector2(point.X, point.Y));
+            link.SendLive(stroke, index, point);
+        }
+
+        private void OnStroke(StrokeChange stroke)
+        {
+            mirror.Finish(stroke);
+            changes.SendStroke(stroke);
+            Play(Ticks.PenUp);
+        }
+
+        private void Rename(string name)
+        {
+            Settings.Name = name;
+            SettingsChanged?.Invoke();
+        }
+
+        private void RejoinIfRenamed()
+        {
+            if ((Settings.Name ?? "") != (hello.Name ?? ""))
+            {
+                hello = new Hello(hello.Writer)
+                {
+                    Name = string.IsNullOrEmpty(Settings.Name) ? null : Settings.Name,
+                    Board = hello.Board,
+                    Send = hello.Send,
+                    PauseMs = hello.PauseMs,
+                    Client = hello.Client,
+                };
+                link.Rejoin(hello);
+            }
+        }
+
+        private void Notify(string text)
+        {
+            if (text != null)
+            {
+                (notice, noticeUntil) = (text, now + NoticeSeconds);
+                Play(Ticks.Refusal);
+            }
+        }
+
+        private void Play(HapticPulse pulse) => tick = pulse.Amplitude > tick.Amplitude ? pulse : tick;
+
+        private ControlState Describe(InputKind kind) => new ControlState
+        {
+            Link = status,
+            BoardName = boardName,
+            Ready = IsReady,
+            WaitingStrokes = IsReady ? 0 : UnconfirmedStrokes,
+            Panel = changes.Panel,
+            Offering = changes.IsOffering,
+            HasInk = changes.HasInk,
+            Notice = now < noticeUntil ? notice : null,
+            Input = kind,
+            MouseReason = MouseReason,
+            Aim = Aim.State,
+            Holding = buttons.Holding,
+            Pen = Settings.Pen,
+            Hand = Settings.Hand,
+            Name = Settings.Name,
+            AskingToClear = now < askToClearUntil,
+            Typing = panels.Keyboard.IsOpen,
+            KeyboardVersion = panels.Keyboard.Version,
+            Hover = pointer.Hover,
+        };
+    }
+}

@@ -1,0 +1,33 @@
+using Airglyph.Pens;
+
+namespace Airglyph
+{
+    public enum Hand
+    {
+        Right,
+        Left,
+    }
+
+    /// <summary>
+    /// The writer's choices. The session reads them every frame, so a host may change them at any
+    /// time; the pointer menu changes them too, and then raises
+    /// <see cref="WhiteboardSession.SettingsChanged"/>. Address, writer id, board, pause and what
+    /// to send belong to the link.
+    /// </summary>
+    public sealed class WhiteboardSettings
+    {
+        /// <summary>How a controller draws. Changing it ends the stroke under way.</summary>
+        public PenMode Pen { get; set; } = PenMode.Ray;
+
+        /// <summary>Whose controller the host should read.</summary>
+        public Hand Hand { get; set; } = Hand.Right;
+
+        /// <summary>The name that others see; may be empty. The session passes changes to the link.</summary>
+        public string Name { get; set; } = "";
+
+        /// <summary>Whether a controller's points pass through the One Euro filter.</summary>
+        public bool Smoothing { get; set; } = true;
+
+        public bool Haptics { get; set; } = true;
+    }
+}

@@ -1,0 +1,135 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Airglyph.Controls;
+using Airglyph.Wire;
+
+namespace Airglyph
+{
+    /// <summary>
+    /// This writer's side of the conversation: the changes on their way, the server's panel, and so what
+    /// a button means now. Methods that ask for a change return null, or why it was not sent.
+    /// </summary>
+    internal sealed class WriterChanges
+    {
+        public const string OutboxFull = "Too much is waiting for the server; try again when it has caught up";
+
+        private const double ReactionSeconds = 0.25;
+
+        private readonly IServerLink link;
+        private readonly Queue<StrokeChange> held = new Queue<StrokeChange>();
+        private readonly HashSet<string> unansweredStrokes = new HashSet<string>();
+        private SymbolCandidate[] page = Array.Empty<SymbolCandidate>();
+        private (long Offer, int Page) announced;
+        private double confirmFrom;
+        private string unansweredChoice;
+        private string unseenChoice;
+        private bool asked;
+        private bool drawing;
+
+        public WriterChanges(IServerLink link) => this.link = link;
+
+        public PanelEvent Panel { get; private set; } = new PanelEvent();
+
+        /// <summary>Whether the link has no room for a finished stroke, which waits here meanwhile.</summary>
+        public bool IsBackedUp => held.Count > 0;
+
+        public bool HasInk => drawing || Panel.Pending > 0 || unansweredStrokes.Count > 0;
+
+        /// <summary>Candidates are withdrawn as soon as the ink changes here, before the server knows.</summary>
+        public bool IsOffering =>
+            Panel.Offer != 0 && Panel.Candidates.Length > 0 && !drawing && unansweredStrokes.Count == 0 && unansweredChoice == null;
+
+        public IReadOnlyList<SymbolCandidate> Candidates => IsOffering ? page : Array.Empty<SymbolCandidate>();
+
+        public void BeginStroke() => (drawing, asked) = (true, false);
+
+        public void SendStroke(StrokeChange stroke)
+        {
+            drawing = false;
+            unansweredStrokes.Add(stroke.Id);
+            held.Enqueue(stroke);
+            SendHeldStrokes();
+        }
+
+        public void SendHeldStrokes()
+        {
+            while (held.Count > 0 && link.TrySend(held.Peek()))
+            {
+                held.Dequeue();
+            }
+        }
+
+        public void Apply(Incoming message)
+        {
+            if (message is PanelEvent panel)
+            {
+                Panel = panel;
+                page = panel.Candidates.Take(CandidatePanel.Slots)
+                    .Select(candidate => new SymbolCandidate(candidate.Label, candidate.Title ?? candidate.Label, candidate.Score))
+                    .ToArray();
+                announced = panel.Offer == 0 ? default : announced;
+            }
+            else if (message is Reply reply && reply.Id != null)
+            {
+                unansweredStrokes.Remove(reply.Id);
+                unansweredChoice = reply.Id == unansweredChoice ? null : unansweredChoice;
+            }
+        }
+
+        /// <summary>True once for each page of candidates, when it comes into view.</summary>
+        public bool TakeNewPage(double now)
+        {
+            if (!IsOffering || announced == (Panel.Offer, Panel.Page))
+            {
+                return false;
+            }
+
+            announced = (Panel.Offer, Panel.Page);
+            confirmFrom = asked ? now : now + ReactionSeconds;
+            asked = false;
+            return true;
+        }
+
+        /// <summary>True once, for the change that is this writer's latest choice.</summary>
+        public bool TakeChoice(string change)
+        {
+            bool chosen = change == unseenChoice;
+            unseenChoice = chosen ? null : unseenChoice;
+            return chosen;
+        }
+
+        public string Ask(WhiteboardAction action, double now) => action switch
+        {
+            WhiteboardAction.Confirm when unansweredChoice != null => null,
+            WhiteboardAction.Confirm when IsOffering => now < confirmFrom ? null : Choose(null),
+            WhiteboardAction.Confirm => HasInk ? Send(Command.Validate) : "Draw a symbol first",
+            WhiteboardAction.Previous => IsOffering ? Send(new StepChange(link.NewId(), -1)) : null,
+            WhiteboardAction.Next => IsOffering ? Send(new StepChange(link.NewId(), 1)) : null,
+            WhiteboardAction.MoreCandidates => IsOffering ? Send(Command.More) : null,
+            WhiteboardAction.KeepInk => HasInk ? Send(Command.Keep) : "You have no new ink to keep",
+            WhiteboardAction.Erase => HasInk ? Send(Command.Erase) : "You have no new ink to erase",
+            WhiteboardAction.Undo => Panel.CanUndo || link.Unanswered > 0 ? Send(Command.Undo) : "There is nothing to undo",
+            WhiteboardAction.Redo => Panel.CanRedo || link.Unanswered > 0 ? Send(Command.Redo) : "There is nothing to redo",
+            WhiteboardAction.Clear => Send(Command.Clear),
+            _ => null,
+        };
+
+        /// <summary>With no index the server takes its selection, which includes any step still on its way.</summary>
+        public string Choose(int? index)
+        {
+            var choice = new ChooseChange(link.NewId(), Panel.Offer, index);
+            string refusal = Send(choice);
+            unansweredChoice = unseenChoice = refusal == null ? choice.Id : null;
+            return refusal;
+        }
+
+        public string Send(Request request) => !IsBackedUp && link.TrySend(request) ? null : OutboxFull;
+
+        private string Send(Command command)
+        {
+            asked = command == Command.Validate || command == Command.More;
+            return Send(new CommandChange(link.NewId(), command));
+        }
+    }
+}
