@@ -60,14 +60,26 @@ namespace Airglyph.Wire.Tests
         public void A_lost_reply_is_asked_for_again_but_an_idle_session_is_left_alone()
         {
             now = 10 * options.ReplyMs;
+            Receive(Batch(1));
             Assert.That(session.TakeHello(now), Is.Null);
             Add("a");
             Sent();
             session.TakeHello(now += options.ReplyMs - 1);
+            Receive(Batch(1));
             Assert.That(session.IsOpen, Is.True);
             session.TakeHello(++now);
             Welcome();
             Assert.That(Sent(), Is.EqualTo("a"));
+        }
+
+        [Test]
+        public void A_session_with_no_sign_of_life_is_started_afresh()
+        {
+            session.TakeHello(now += options.ReplyMs);
+            Assert.That(session.IsOpen, Is.False);
+            Welcome();
+            session.TakeHello(now);
+            Assert.That(session.IsOpen, Is.True);
         }
 
         [Test]

@@ -8,7 +8,7 @@ namespace Airglyph.Wire
         /// <summary>A connection that brings no byte for this long is given up.</summary>
         public int SilenceMs { get; set; } = 5000;
 
-        /// <summary>When a live connection brings no awaited reply for this long, the session starts afresh.</summary>
+        /// <summary>When a live connection brings no awaited reply, or no batch of events, for this long, the session starts afresh.</summary>
         public int ReplyMs { get; set; } = 15000;
 
         /// <summary>The wait after a failure. It doubles with each further one, up to <see cref="LongestRetryMs"/>.</summary>

@@ -25,6 +25,7 @@ namespace Airglyph.Wire
         private long nextEvent;
         private long openedAt;
         private long progressAt;
+        private long heardAt;
         private int retryMs;
 
         public LinkSession(Hello hello, LinkOptions options)
@@ -61,6 +62,8 @@ namespace Airglyph.Wire
         {
             if ((awaitedHello != null || outbox.Sent > 0) && now - progressAt >= options.ReplyMs)
                 Fail(now, LinkState.Away, "the server is connected but does not reply");
+            if (open && now - heardAt >= options.ReplyMs)
+                StartOver(now); // the server ends a session without a word, as when its events lay unread
             Hello wanted = outbox.OldestHello ?? latest;
             if (open && said != wanted)
                 End();
@@ -78,8 +81,8 @@ namespace Airglyph.Wire
             return open ? outbox.TakeUnsent(said) : null;
         }
 
-        /// <summary>Restarts the wait for a reply, after a delay that was not the server's.</summary>
-        public void Excuse(long now) => progressAt = now;
+        /// <summary>Restarts the wait for replies and events, after a delay that was not the server's.</summary>
+        public void Excuse(long now) => progressAt = heardAt = now;
 
         public void Receive(Incoming message, long now)
         {
@@ -115,7 +118,7 @@ namespace Airglyph.Wire
         {
             if (reply is Welcome { Protocol: Hello.ProtocolVersion })
             {
-                (open, awaitedHello, nextEvent, openedAt) = (true, null, 1, now);
+                (open, awaitedHello, nextEvent, openedAt, heardAt) = (true, null, 1, now, now);
                 inbox.Enqueue(reply);
                 Report(LinkState.Connected, "");
             }
@@ -134,6 +137,7 @@ namespace Airglyph.Wire
                 StartOver(now);
                 return;
             }
+            heardAt = now;
             nextEvent += batch.Events.Length;
             foreach (BoardEvent boardEvent in batch.Events)
             {
