@@ -7,6 +7,7 @@ Python 3.6 parses.
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 SDK = "8"  # later ones download the .NET Standard 2.1 reference assemblies, which this one ships with
@@ -64,7 +65,7 @@ def find_sdk(prefix: Path) -> "Path | None":
 
 
 def provide_mono(nunit: Path) -> None:
-    if missing_mono(nunit) and shutil.which("apt-get") and os.geteuid() == 0:
+    if sys.platform == "linux" and missing_mono(nunit) and shutil.which("apt-get") and os.geteuid() == 0:
         print("Installing Mono and NUnit with apt-get. This is needed only once.", flush=True)
         unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
         for action in (["update"], ["install", "--no-install-recommends", *MONO_PACKAGES]):
