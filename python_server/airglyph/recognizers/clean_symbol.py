@@ -1,5 +1,6 @@
 """What replaces the ink when a candidate is chosen."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,6 +23,7 @@ _STEP = 0.01  # this and the next two are shares of the symbol's size
 _SMOOTHING = 0.02
 _FLATNESS = 0.002
 _MATCHED_POINTS = 64
+_TIE = 0.005  # in root-mean-square radii: of poses that fit this nearly as well, the first is taken
 _SMALLEST_SIZE = 0.02  # on a board, metres: a symbol chosen for a dot can still be seen
 
 
@@ -50,18 +52,18 @@ class CleanSymbol:
         poses, own = self._poses
         best = poses[0]
         if len(poses) > 1:
-            distances = cdist(own, _points(ink)).reshape(len(poses), _MATCHED_POINTS, -1)
-            mismatch = distances.min(axis=1).mean(axis=1) + distances.min(axis=2).mean(axis=1)
-            best = poses[np.argmax(mismatch < mismatch.min() + _STEP)]
+            target = _points(ink)
+            mismatch = np.array([_mismatch(points, target) for points in own])
+            best = poses[np.argmax(mismatch < mismatch.min() + _TIE)]
         size = max(float((high - low).max()), _SMALLEST_SIZE)
         return into_box([line @ best for line in self.lines], (low + high) / 2, size)
 
     @cached_property
-    def _poses(self) -> tuple[list[Stroke], Stroke]:
-        """A matrix for each allowed pose, upright first, and the points of all of them in a row."""
+    def _poses(self) -> tuple[list[Stroke], list[Stroke]]:
+        """A matrix for each allowed pose, upright first, and the symbol's points in each."""
         mirrorings, angles = (1, -1)[: 1 + self.mirror], (0, 90, 180, 270)[: 1 + 3 * self.turn]
         poses = [np.diag([sign, 1]) @ rotation(angle) for sign, angle in product(mirrorings, angles)]
-        return poses, np.concatenate([_points(self.lines) @ pose for pose in poses])
+        return poses, [_points(self.lines) @ pose for pose in poses]
 
 
 def _smoothed(line: Stroke) -> Stroke:
@@ -75,5 +77,21 @@ def _smoothed(line: Stroke) -> Stroke:
 
 
 def _points(lines: Sequence[Stroke]) -> Stroke:
-    """Points spread evenly over the lines, centred on the origin at size 1."""
-    return into_box([spread(lines, _MATCHED_POINTS)], np.zeros(2), 1)[0]
+    """Points spread evenly over the lines, about their centroid and at a root-mean-square radius of 1.
+
+    A lead that is drawn long or short shifts these far less than it shifts the bounding box.
+    """
+    points = spread(lines, _MATCHED_POINTS)
+    centred: Stroke = points - points.mean(axis=0)
+    return centred / (float(np.linalg.norm(centred)) / math.sqrt(_MATCHED_POINTS) or 1.0)
+
+
+def _mismatch(points: Stroke, target: Stroke) -> float:
+    """The chamfer distance after one step of iterative closest points, in place and size only."""
+    distances = cdist(points, target)
+    moving = np.concatenate([points, points[distances.argmin(axis=0)]])
+    fixed = np.concatenate([target[distances.argmin(axis=1)], target])
+    centre = moving.mean(axis=0)
+    scale = np.sum((moving - centre) * fixed) / (np.sum((moving - centre) ** 2) or 1.0)
+    distances = cdist((points - centre) * scale + fixed.mean(axis=0), target)
+    return float(distances.min(axis=0).mean() + distances.min(axis=1).mean())

@@ -1,7 +1,10 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
 from airglyph.ink.geometry import bounds, ink_length, into_box, rotate
+from airglyph.ink.hand import Hand
+from airglyph.ink.hand_plan import Template
 from airglyph.ink.simulated_board import screenshot
 from airglyph.libraries.library import load_library
 from airglyph.recognizers.clean_symbol import CleanSymbol
@@ -41,3 +44,14 @@ def test_the_model_file_keeps_the_symbols(fitted, tmp_path):
     loaded = load_model(tmp_path / "model")
     np.testing.assert_array_equal(loaded.symbol("zigzag").lines[0], fitted.symbol("zigzag").lines[0])
     assert loaded.symbol("no such label") is None
+
+
+@pytest.mark.parametrize("label", ["ground", "diode", "battery", "bjt"])
+def test_a_symbol_faces_the_way_that_it_was_drawn_however_long_its_leads(label):
+    symbol, rng = load_library("electrical").symbols[label], np.random.default_rng(0)
+    upright = CleanSymbol(label, label, symbol.forms[0])
+    turnable = CleanSymbol(label, label, symbol.forms[0], symbol.turn, symbol.mirror)
+    template = Template(symbol.forms[0], symbol.terminals[0])
+    inks = [Hand.random(rng).draw(template, rng) for _ in range(40)]
+    placed = [[np.concatenate(clean.placed_on(ink)) for clean in (upright, turnable)] for ink in inks]
+    assert sum(cdist(*pair).min(axis=1).max() < 0.005 for pair in placed) >= 36
