@@ -3,40 +3,27 @@ using UnityEngine;
 
 namespace Airglyph.Engine
 {
-    /// <summary>Brings the board before the viewer: at the start, when a headset appears, and when it is first put on.</summary>
+    /// <summary>Brings the board before the viewer, when the schedule or the writer asks for it.</summary>
     internal sealed class BoardPlacer
     {
-        // A headset's first poses jump while its tracking origin is being set.
-        private const double SettleSeconds = 0.75;
-
+        private readonly PlacementSchedule schedule = new PlacementSchedule();
         private readonly Transform board;
-        private bool hadHeadset;
-        private bool wasWorn;
-        private float aspect;
-        private double followUntil = double.NegativeInfinity;
 
         public BoardPlacer(Transform board)
         {
             this.board = board;
         }
 
-        public void Update(Camera viewer, in WhiteboardInput input)
+        public void Update(Camera viewer, in WhiteboardInput input, bool drawing)
         {
-            var hasHeadset = hadHeadset || XrInput.TryReadHead(out _);
-            var worn = wasWorn || XrInput.IsWorn;
-            if (hasHeadset != hadHeadset || worn != wasWorn)
+            switch (schedule.Next(input.Time, XrInput.TryReadHead(out _), XrInput.IsWorn, viewer.aspect, drawing))
             {
-                followUntil = input.Time + SettleSeconds;
-            }
-
-            (hadHeadset, wasWorn) = (hasHeadset, worn);
-            if (input.Time < followUntil)
-            {
-                Move(BoardPlacement.InFrontOf(input.Head));
-            }
-            else if (!hasHeadset && viewer.aspect != aspect)
-            {
-                FitOnScreen(viewer);
+                case PlacementMove.BeforeHead:
+                    Move(BoardPlacement.InFrontOf(input.Head));
+                    break;
+                case PlacementMove.FitOnScreen:
+                    FitOnScreen(viewer);
+                    break;
             }
         }
 
@@ -56,9 +43,8 @@ namespace Airglyph.Engine
 
         private void FitOnScreen(Camera viewer)
         {
-            aspect = viewer.aspect;
             var eye = viewer.transform;
-            var offset = Vector3.Scale(BoardPlacement.Overview(viewer.fieldOfView, aspect).ToUnity(), board.lossyScale);
+            var offset = Vector3.Scale(BoardPlacement.Overview(viewer.fieldOfView, viewer.aspect).ToUnity(), board.lossyScale);
             board.SetPositionAndRotation(eye.position - (eye.rotation * offset), eye.rotation);
         }
     }

@@ -171,9 +171,9 @@ namespace Airglyph.Engine
             {
                 input.Head = new Pose(eye.transform.position, eye.transform.rotation).ToCore();
                 space = space != null ? space : eye.transform.parent;
-                if (placeInFront && !Session.IsDrawing)
+                if (placeInFront)
                 {
-                    placer.Update(eye, input);
+                    placer.Update(eye, input, Session.IsDrawing);
                 }
             }
 
