@@ -53,6 +53,7 @@ namespace UnityEngine
 
     public sealed class LineRenderer : Renderer
     {
+        public extern bool applyActiveColorSpace { get; set; }
         public extern bool useWorldSpace { get; set; }
         public extern int positionCount { get; set; }
         public extern float widthMultiplier { get; set; }

@@ -17,6 +17,10 @@ namespace Airglyph.Engine
             line.useWorldSpace = true;
             line.positionCount = 2;
             line.widthMultiplier = 0.003f;
+#if UNITY_6000_3_OR_NEWER
+            // The shader converts colours for a Linear project; converted twice, the beam would be too dark.
+            line.applyActiveColorSpace = false;
+#endif
             marker = scenery.Add("marker", new BoxMesh()
                 .Add(new Vector3(0, 0, -0.085f), new Vector3(0.026f, 0.026f, 0.13f), new Color32(70, 78, 94, 255))
                 .Add(new Vector3(0, 0, -0.01f), new Vector3(0.01f, 0.01f, 0.02f), new Color32(20, 92, 214, 255))

@@ -9,7 +9,8 @@ Shader "Airglyph/Unlit"
     }
     SubShader
     {
-        Tags { "Queue" = "Geometry" "IgnoreProjector" = "True" }
+        // Just past the opaque queues: there, URP's depth priming hides whatever has no depth-only pass.
+        Tags { "Queue" = "Geometry+501" "IgnoreProjector" = "True" }
         Pass
         {
             Cull Off
