@@ -52,18 +52,17 @@ class CleanSymbol:
         poses, own = self._poses
         best = poses[0]
         if len(poses) > 1:
-            target = _points(ink)
-            mismatch = np.array([_mismatch(points, target) for points in own])
+            mismatch = _mismatches(own, _points(ink))
             best = poses[np.argmax(mismatch < mismatch.min() + _TIE)]
         size = max(float((high - low).max()), _SMALLEST_SIZE)
         return into_box([line @ best for line in self.lines], (low + high) / 2, size)
 
     @cached_property
-    def _poses(self) -> tuple[list[Stroke], list[Stroke]]:
+    def _poses(self) -> tuple[list[Stroke], Stroke]:
         """A matrix for each allowed pose, upright first, and the symbol's points in each."""
         mirrorings, angles = (1, -1)[: 1 + self.mirror], (0, 90, 180, 270)[: 1 + 3 * self.turn]
         poses = [np.diag([sign, 1]) @ rotation(angle) for sign, angle in product(mirrorings, angles)]
-        return poses, [_points(self.lines) @ pose for pose in poses]
+        return poses, _points(self.lines) @ np.stack(poses)
 
 
 def _smoothed(line: Stroke) -> Stroke:
@@ -86,12 +85,20 @@ def _points(lines: Sequence[Stroke]) -> Stroke:
     return centred / (float(np.linalg.norm(centred)) / math.sqrt(_MATCHED_POINTS) or 1.0)
 
 
-def _mismatch(points: Stroke, target: Stroke) -> float:
-    """The chamfer distance after one step of iterative closest points, in place and size only."""
-    distances = cdist(points, target)
-    moving = np.concatenate([points, points[distances.argmin(axis=0)]])
-    fixed = np.concatenate([target[distances.argmin(axis=1)], target])
-    centre = moving.mean(axis=0)
-    scale = np.sum((moving - centre) * fixed) / (np.sum((moving - centre) ** 2) or 1.0)
-    distances = cdist((points - centre) * scale + fixed.mean(axis=0), target)
-    return float(distances.min(axis=0).mean() + distances.min(axis=1).mean())
+def _mismatches(posed: Stroke, target: Stroke) -> Stroke:
+    """Each pose's chamfer distance after one step of iterative closest points, in place and size only."""
+    distances = _squared_distances(posed, target)
+    nearest = posed[np.arange(len(posed))[:, np.newaxis], distances.argmin(axis=1)]
+    moving = np.hstack([posed, nearest])
+    fixed = np.hstack([target[distances.argmin(axis=2)], np.broadcast_to(target, nearest.shape)])
+    centre = moving.mean(axis=1, keepdims=True)
+    moving -= centre
+    scale = np.einsum("pnx,pnx->p", moving, fixed) / np.einsum("pnx,pnx->p", moving, moving).clip(min=1e-12)
+    fitted = (posed - centre) * scale[:, np.newaxis, np.newaxis] + fixed.mean(axis=1, keepdims=True)
+    distances = _squared_distances(fitted, target)
+    return np.asarray(sum(np.sqrt(distances.min(axis=axis)).mean(axis=1) for axis in (1, 2)))
+
+
+def _squared_distances(posed: Stroke, target: Stroke) -> Stroke:
+    """By pose, point of that pose, and point of `target`."""
+    return np.reshape(cdist(posed.reshape(-1, 2), target, "sqeuclidean"), (len(posed), -1, len(target)))
