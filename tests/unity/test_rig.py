@@ -97,6 +97,7 @@ def test_a_file_saved_by_another_editor_gives_the_same_board(rig, address, tmp_p
     files = {
         "clean.jsonl": text.encode(),
         "windows.jsonl": text.replace("\n", "\r\n\r\n").rstrip().encode("utf-8-sig"),
+        "typed.jsonl": text.replace('"ray"', '"Ray "').replace("\n", "\r").encode(),
         "wide.jsonl": text.encode("utf-16"),
         "PACKED.JSONL.GZ": gzip.compress(text.encode()),
     }
@@ -116,7 +117,7 @@ def test_a_file_saved_by_another_editor_gives_the_same_board(rig, address, tmp_p
         (START + '\n{"t": 1, "trig', "line 3: each line must be one JSON object"),
         (START + "[" * 5000, "line 2: each line must be one JSON object"),
         (START + " " * 20_000, "line 2: it is over the limit"),
-        (START + '{"t": 5}\n{"t": 4}', 'line 3: "t" goes back'),
+        (START + '{"t": 5}\r\n{"t": 4}', 'line 3: "t" goes back'),
         (START + '{"t": 1e999}', 'line 2: "t" must be a number'),
         (START + '{"trigger": 1}', "line 2: a line must have exactly one of"),
         (START + '{"t": 0, "trigger": 100}', 'line 2: "trigger" must be from 0 to 1'),
@@ -129,7 +130,7 @@ def test_a_file_saved_by_another_editor_gives_the_same_board(rig, address, tmp_p
     ids=lambda value: value[-30:].strip(),
 )
 def test_a_broken_file_is_refused_with_its_line(rig, nobody, tmp_path, content, cause):
-    (tmp_path / "poses.jsonl").write_text(content)
+    (tmp_path / "poses.jsonl").write_bytes(content.encode())
     assert f"poses.jsonl, {cause}" in failure(rig, tmp_path / "poses.jsonl", "--server", nobody)
 
 

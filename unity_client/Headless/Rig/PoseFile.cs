@@ -23,6 +23,7 @@ namespace Airglyph.Rig
         private readonly string name;
         private readonly StringBuilder line = new();
         private int number;
+        private int lineEnd;
         private Reading reading = new()
         {
             Controller = new BoardPose(new Vector3(1, 0.75f, -1), Quaternion.Identity),
@@ -81,7 +82,12 @@ namespace Airglyph.Rig
         {
             number++;
             line.Clear();
-            for (int next = text.Read(); next != '\n'; next = text.Read())
+            int next = text.Read();
+            if (next == '\n' && lineEnd == '\r')
+            {
+                next = text.Read();
+            }
+            for (; next is not ('\n' or '\r'); next = text.Read())
             {
                 if (next < 0)
                 {
@@ -92,6 +98,7 @@ namespace Airglyph.Rig
                     throw Fault($"it is over the limit of {MaxLineLength:N0} characters");
                 }
             }
+            lineEnd = next;
             return line.ToString();
         }
 
@@ -145,8 +152,9 @@ namespace Airglyph.Rig
             }
             try
             {
-                string word = value.GetString();
-                if (word != null && (choices.Length == 0 || choices.Contains(word)))
+                string word = choices.Length == 0 ? value.GetString() : choices.FirstOrDefault(
+                    choice => choice.Equals(value.GetString()?.Trim(), StringComparison.OrdinalIgnoreCase));
+                if (word != null)
                 {
                     return word;
                 }
