@@ -50,6 +50,8 @@ namespace Airglyph.Rig
             session.ScreenshotRequested += request => afterUpdate.Enqueue(() => Capture(request));
         }
 
+        public int Frames { get; private set; }
+
         public List<FrameCost> Costs { get; } = new();
 
         public void Frame(in Reading reading)
@@ -72,6 +74,7 @@ namespace Airglyph.Rig
             double milliseconds = Stopwatch.GetElapsedTime(started).TotalMilliseconds;
             allocated = GC.GetAllocatedBytesForCurrentThread() - allocated;
 
+            Frames++;
             if (options.Timings)
             {
                 string phase = !wasReady ? "joining"

@@ -61,7 +61,7 @@ namespace Airglyph.Rig
                     session.Settings.Pen = Enum.Parse<PenMode>(step.Word, ignoreCase: true);
                     break;
                 case StepKind.Mark:
-                    Report.Mark(step.Word, session);
+                    Report.Mark(step.Word, host.Frames, session);
                     break;
                 case StepKind.Wait when step.Word == "candidates":
                     Wait(() => session.IsSettled && session.Candidates.Count > 0, "candidates", step.Source);

@@ -27,8 +27,8 @@ namespace Airglyph.Rig
 
         public static void Screenshot(int bytes, string file) => Print(new { type = "screenshot", bytes, file });
 
-        public static void Mark(string text, WhiteboardSession session) =>
-            Print(new { type = "mark", text, drawing = session.IsDrawing, unconfirmed = session.UnconfirmedStrokes });
+        public static void Mark(string text, int frame, WhiteboardSession session) =>
+            Print(new { type = "mark", text, frame, drawing = session.IsDrawing, unconfirmed = session.UnconfirmedStrokes });
 
         public static void Board(WhiteboardSession session) =>
             Print(new
