@@ -103,7 +103,7 @@ namespace Airglyph
         public bool IsReady => status?.State == LinkState.Connected && mirror.IsWhole;
 
         /// <summary>Ready, and every change is answered with its effects shown.</summary>
-        public bool IsSettled => IsReady && link.Unanswered == 0 && !changes.IsBackedUp && UnconfirmedStrokes == 0;
+        public bool IsSettled => IsReady && changes.AllAnswered && UnconfirmedStrokes == 0;
 
         /// <summary>
         /// The page on show, or empty. One that comes unasked, after a pause, cannot be confirmed in

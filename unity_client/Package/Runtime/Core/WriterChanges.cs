@@ -18,6 +18,7 @@ namespace Airglyph
 
         private readonly IServerLink link;
         private readonly Queue<StrokeChange> held = new Queue<StrokeChange>();
+        private readonly HashSet<string> unanswered = new HashSet<string>();
         private readonly HashSet<string> unansweredStrokes = new HashSet<string>();
         private SymbolCandidate[] page = Array.Empty<SymbolCandidate>();
         private (long Offer, int Page) announced;
@@ -33,6 +34,9 @@ namespace Airglyph
 
         /// <summary>Whether the link has no room for a finished stroke, which waits here meanwhile.</summary>
         public bool IsBackedUp => held.Count > 0;
+
+        /// <summary>Whether every answer has been applied here; the link knows of one a frame or more earlier.</summary>
+        public bool AllAnswered => unanswered.Count == 0 && unansweredStrokes.Count == 0;
 
         public bool HasInk => drawing || Panel.Pending > 0 || unansweredStrokes.Count > 0;
 
@@ -72,6 +76,7 @@ namespace Airglyph
             }
             else if (message is Reply reply && reply.Id != null)
             {
+                unanswered.Remove(reply.Id);
                 unansweredStrokes.Remove(reply.Id);
                 unansweredChoice = reply.Id == unansweredChoice ? null : unansweredChoice;
             }
@@ -109,8 +114,8 @@ namespace Airglyph
             WhiteboardAction.MoreCandidates => IsOffering ? Send(Command.More) : null,
             WhiteboardAction.KeepInk => HasInk ? Send(Command.Keep) : "You have no new ink to keep",
             WhiteboardAction.Erase => HasInk ? Send(Command.Erase) : "You have no new ink to erase",
-            WhiteboardAction.Undo => Panel.CanUndo || link.Unanswered > 0 ? Send(Command.Undo) : "There is nothing to undo",
-            WhiteboardAction.Redo => Panel.CanRedo || link.Unanswered > 0 ? Send(Command.Redo) : "There is nothing to redo",
+            WhiteboardAction.Undo => Panel.CanUndo || !AllAnswered ? Send(Command.Undo) : "There is nothing to undo",
+            WhiteboardAction.Redo => Panel.CanRedo || !AllAnswered ? Send(Command.Redo) : "There is nothing to redo",
             WhiteboardAction.Clear => Send(Command.Clear),
             _ => null,
         };
@@ -124,7 +129,16 @@ namespace Airglyph
             return refusal;
         }
 
-        public string Send(Request request) => !IsBackedUp && link.TrySend(request) ? null : OutboxFull;
+        public string Send(Request request)
+        {
+            if (IsBackedUp || !link.TrySend(request))
+            {
+                return OutboxFull;
+            }
+
+            unanswered.Add(request.Id);
+            return null;
+        }
 
         private string Send(Command command)
         {

@@ -42,7 +42,8 @@ namespace Airglyph.Board
                 points += line.Length;
                 for (int start = 0; start == 0 || start < line.Length - 1; start += PiecePoints - 1)
                 {
-                    var piece = new Piece(line.AsMemory(start, Math.Min(PiecePoints, line.Length - start)), paint, ChunkWithRoom());
+                    var part = new ArraySegment<Vector2>(line, start, Math.Min(PiecePoints, line.Length - start));
+                    var piece = new Piece(part, paint, ChunkWithRoom());
                     piece.Chunk.Pieces.Add(piece);
                     piece.Draw();
                     pieces.Add(piece);
@@ -134,10 +135,10 @@ namespace Airglyph.Board
 
         private sealed class Piece
         {
-            private readonly ReadOnlyMemory<Vector2> points;
+            private readonly ArraySegment<Vector2> points;
             private readonly Paint paint;
 
-            public Piece(ReadOnlyMemory<Vector2> points, Paint paint, Chunk chunk)
+            public Piece(ArraySegment<Vector2> points, Paint paint, Chunk chunk)
             {
                 this.points = points;
                 this.paint = paint;
@@ -146,7 +147,7 @@ namespace Airglyph.Board
 
             public Chunk Chunk { get; }
 
-            public void Draw() => Ribbon.Draw(Chunk.Mesh, points.Span, paint);
+            public void Draw() => Ribbon.Draw(Chunk.Mesh, points, paint);
         }
     }
 }

@@ -41,7 +41,7 @@ namespace Airglyph.Board
 
         private bool HasLength => heading != Vector2.Zero;
 
-        public static void Draw(BoardMesh mesh, ReadOnlySpan<Vector2> line, in Paint paint)
+        public static void Draw(BoardMesh mesh, ArraySegment<Vector2> line, in Paint paint)
         {
             var ribbon = new Ribbon(mesh, paint);
             foreach (Vector2 point in line)
