@@ -5,11 +5,17 @@ from msgspec import Struct
 CANDIDATE_COUNT = 5
 
 
-class Candidate(Struct, frozen=True):
-    """A symbol that the drawing may be, with a score from 0 to 1."""
+class Candidate(Struct, frozen=True, omit_defaults=True):
+    """A symbol that the drawing may be, with a score from 0 to 1.
+
+    The drawing looks like the clean symbol mirrored left to right if `mirrored`, then turned clockwise
+    by `angle` degrees (0 to 360). `angle` is None from a method that gives no angles.
+    """
 
     label: str
     score: float
+    angle: float | None = None
+    mirrored: bool = False
 
 
 class Recognition(Struct, frozen=True):

@@ -61,6 +61,15 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
         )
         return self
 
+    def taught(self, lessons: Sequence[Drawing]) -> "Recognizer":
+        """A recogniser that also knows these labelled drawings, at once. This one is left as it is.
+
+        A label may be new. Raises `InputError`, with the code `cannot_learn` if the method cannot.
+        """
+        raise InputError(
+            "this method cannot learn while it runs; kernel-elm, the default, can", "cannot_learn"
+        )
+
     def symbol(self, label: str) -> CleanSymbol | None:
         """The clean symbol of a label, or None if the model lacks that label."""
         return next((symbol for symbol in self.symbols_ if symbol.label == label), None)
