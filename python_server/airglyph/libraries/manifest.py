@@ -13,6 +13,7 @@ from airglyph_protocol.limits import MAX_LABEL_LENGTH
 
 MANIFEST_NAME = "library.toml"
 FORMAT = 1
+MAX_FORMS = 100
 
 T = TypeVar("T")
 Point: TypeAlias = tuple[float, float]
@@ -27,7 +28,7 @@ class FormEntry(Struct, frozen=True, forbid_unknown_fields=True):
 
 class SymbolEntry(Struct, frozen=True, forbid_unknown_fields=True):
     title: str | None = None
-    forms: Annotated[tuple[str | FormEntry, ...], Meta(min_length=1, max_length=100)] | None = None
+    forms: Annotated[tuple[str | FormEntry, ...], Meta(min_length=1, max_length=MAX_FORMS)] | None = None
     terminals: tuple[Point, ...] = ()
     turn: bool = False
     mirror: bool = False
@@ -52,14 +53,19 @@ def read_manifest(path: Path) -> Manifest:
         raise InputError(f"it is not valid TOML: {error}").at(str(path)) from None
 
 
+def check_label(label: str) -> None:
+    """Raises `InputError` for text that cannot be a label."""
+    if not (label.strip() and label.isprintable() and len(label) <= MAX_LABEL_LENGTH):
+        raise InputError(f"a label must be 1 to {MAX_LABEL_LENGTH} printable characters: {label[:40]!r}")
+
+
 def _validate(table: dict[str, Any]) -> Manifest:
     version = table.get("format")
     if isinstance(version, int) and version > FORMAT:
         raise InputError(f"it has format {version}, and this release reads up to {FORMAT}; upgrade Airglyph")
     # Symbols are checked one by one, because msgspec's message leaves out a mapping's key.
     for label, entry in _convert(table.get("symbols", {}), dict[str, Any], "symbols").items():
-        if not (label.strip() and label.isprintable() and len(label) <= MAX_LABEL_LENGTH):
-            raise InputError(f"a label must be 1 to {MAX_LABEL_LENGTH} printable characters: {label[:40]!r}")
+        check_label(label)
         _convert(entry, SymbolEntry, f"symbol {label!r}")
     return _convert(table, Manifest, "")
 

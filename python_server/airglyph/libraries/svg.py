@@ -1,144 +1,96 @@
 """The strokes that an SVG file draws."""
 
-import io
-from collections.abc import Iterator
+import logging
 from pathlib import Path
-from typing import Any
-from xml.etree.ElementTree import Element, ParseError, tostring
 
 import numpy as np
-import svgelements
-from defusedxml import DefusedXmlException, ElementTree
 
+from airglyph.ink.geometry import bounds
 from airglyph.libraries.files import read_limited
+from airglyph.libraries.svg_document import parse
+from airglyph.libraries.svg_marks import BLACK, Colour, Mark, Page
 from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_POINTS, MAX_STROKES
 
-MAX_ELEMENTS = 10_000
-"""Elements in one SVG, counting each copy that `use` makes."""
+_WHITE: Colour = (1, 1, 1, 1)
+_FAINTEST = 0.06
+"""A colour that is nearer than this to the paper's is the paper's."""
 
-MAX_DEPTH = 100
-"""Levels of nesting, through groups and `use`."""
-
-MAX_ATTRIBUTE_CHARACTERS = 1_000_000
-"""Path data and all other attributes but embedded bitmaps, counting each copy."""
-
-_ALONG_CURVE = np.linspace(0, 1, 17)[1:]
-_NOT_DRAWN_IN_PLACE = {"symbol", "marker", "mask", "clipPath", "pattern"}
+_log = logging.getLogger(__name__)
 
 
 def read_strokes(path: Path) -> tuple[Stroke, ...]:
-    """One stroke a visible subpath, in document order and in the units of the `viewBox`.
+    """The lines that a viewer shows, in document order and in the units of the `viewBox`.
 
-    A filled shape gives its outline; text and bitmaps give nothing. Raises `InputError`, naming the file.
+    A stroked subpath is one stroke. A thin fill gives its centre line, and a solid one its outline.
+    Raises `InputError`, naming the file.
     """
     try:
-        return _trace(_parse(read_limited(path)))
+        page = _read_page(path)
+        strokes = _lines(page)
+        if not strokes or np.ptp(np.concatenate(strokes), axis=0).max() < 1e-9:
+            raise InputError("it has nothing to draw; text and bitmaps must be turned into paths first")
+        if len(strokes) > MAX_STROKES or sum(map(len, strokes)) > MAX_POINTS:
+            raise InputError("it is too detailed for a symbol", "too_large")
     except InputError as error:
         raise error.at(str(path)) from None
+    if page.bitmaps:
+        _log.warning("%s: a bitmap in it is left out; trace it into paths if it is part of the symbol", path)
+    return tuple(strokes)
 
 
-def _parse(content: bytes) -> Element:
+def _read_page(path: Path) -> Page:
     try:
-        root: Element = ElementTree.fromstring(content)
-    except DefusedXmlException:
-        raise InputError("it declares XML entities, which are not read; save it as plain SVG") from None
-    except (ParseError, ValueError, LookupError) as error:
-        raise InputError(f"it is not well-formed XML: {error}") from None
-    if _name(root) != "svg":
-        raise InputError("it is XML but not SVG")
-    _check_expanded_size(root)
-    return root
-
-
-def _name(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
-
-
-def _check_expanded_size(root: Element) -> None:
-    """Walk the document as `use` unfolds it, since a few nested copies can stand for billions."""
-    by_id = {f"#{element.get('id')}": element for element in root.iter() if "id" in element.attrib}
-    waiting, count, characters = [(root, 0)], 1, 0
-    while waiting:
-        element, depth = waiting.pop()
-        inside = list(element)
-        if _name(element) == "use":
-            links = (value for key, value in element.items() if key.endswith("href"))
-            inside += [by_id[f"#{link[1:]}"] for link in links if f"#{link[1:]}" in by_id]
-        count += len(inside)
-        characters += sum(len(value) for key, value in element.items() if not key.endswith("href"))
-        if characters > MAX_ATTRIBUTE_CHARACTERS:
-            limit = f"{MAX_ATTRIBUTE_CHARACTERS:,} characters"
-            raise InputError(f"with its copies its path data is over the limit of {limit}", "too_large")
-        if count > MAX_ELEMENTS:
-            raise InputError(f"with its copies it has over {MAX_ELEMENTS:,} elements", "too_large")
-        if depth > MAX_DEPTH:
-            raise InputError(
-                f"it nests over {MAX_DEPTH} levels deep, or a `use` refers to itself", "too_large"
-            )
-        waiting += [(child, depth + 1) for child in inside]
-
-
-def _trace(root: Element) -> tuple[Stroke, ...]:
-    strokes: list[Stroke] = []
-    points = 0
-    try:
-        for shape in _visible_shapes(root):
-            for stroke in _subpaths(shape):
-                strokes.append(stroke)
-                points += len(stroke)
-                if len(strokes) > MAX_STROKES or points > MAX_POINTS:
-                    limits = f"{MAX_STROKES:,} strokes or {MAX_POINTS:,} points"
-                    raise InputError(f"it draws more than {limits}", "too_large")
+        return Page(parse(read_limited(path)))
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError) as error:
         raise InputError("a shape or transform in it is malformed") from error
-    ink = np.concatenate(strokes) if strokes else np.zeros((1, 2))
-    if not (np.abs(ink) < 1e12).all():
-        raise InputError("a coordinate in it is out of range")
-    if np.ptp(ink, axis=0).max() < 1e-9:
-        raise InputError("it has nothing to draw; text and bitmaps must be turned into paths first")
-    return tuple(strokes)
 
 
-def _visible_shapes(root: Element) -> Iterator[Any]:
-    # Without its viewport the root applies no scale, so coordinates stay as the file writes them.
-    box = svgelements.Viewbox(root.attrib.pop("viewBox", None))
-    for key in ("width", "height", "x", "y"):
-        root.attrib.pop(key, None)
-    # svgelements draws some definitions where they stand, unless they are inside `defs`.
-    for parent in list(root.iter()):
-        for index, child in enumerate(parent):
-            if _name(child) in _NOT_DRAWN_IN_PLACE:
-                parent[index] = Element("defs")
-                parent[index].append(child)
-    source = io.BytesIO(tostring(root))
-    document = svgelements.SVG.parse(
-        source, reify=False, width=box.width, height=box.height, on_error="raise"
-    )
-    for shape in document.elements():
-        if isinstance(shape, svgelements.Shape) and shape.values.get("visibility") != "hidden":
-            painted = shape.stroke.value is not None or shape.fill.value is not None
-            if painted:
-                yield shape
+def _lines(page: Page) -> list[Stroke]:
+    marks = [mark for mark in page.marks if mark.subpaths and (mark.stroke or mark.fill)]
+    papers = [_WHITE, BLACK]
+    if page.box:
+        corner, size = np.array(page.box[:2]), np.array(page.box[2:])
+        marks = [mark for mark in marks if _meets(mark, corner, corner + size)] or marks
+        if marks and _is_background(marks[0], corner, size) and not all(m.lettering for m in marks[1:]):
+            papers.insert(0, marks.pop(0).fill or _WHITE)
+    if all(mark.lettering for mark in marks):
+        return []
+    # White artwork with nothing behind it was made for a dark page. A white rectangle is a blank page.
+    if all(mark.stroke is None and _is_rectangle(mark) for mark in marks):
+        papers.pop()
+    for paper in papers:
+        tones = [(_tone(mark.stroke, paper), _tone(mark.fill, paper)) for mark in marks]
+        if all(tone[0] and not (mark.fill or mark.clips) for mark, tone in zip(marks, tones, strict=True)):
+            return [line for mark in marks for line in mark.subpaths]
+        if any(map(any, tones)):
+            from airglyph.libraries.svg_fills import visible_lines
+
+            return visible_lines(marks, tones)
+    return []
 
 
-def _subpaths(shape: Any) -> Iterator[Stroke]:
-    """Curves are flattened before the transform is applied, which keeps sheared arcs exact."""
-    m = shape.transform
-    linear, shift = np.array([[m.a, m.b], [m.c, m.d]], dtype=float), np.array([m.e, m.f], dtype=float)
-    points: list[Any] = []
-    for segment in (*shape.segments(transformed=False), svgelements.Move()):
-        if isinstance(segment, svgelements.Move) or len(points) > MAX_POINTS:
-            if points:
-                yield np.array(points, dtype=np.float64) @ linear + shift
-            points = []
-            continue
-        if not points:
-            points.append((segment.start.x, segment.start.y))
-        if isinstance(segment, svgelements.Curve):
-            points.extend((x, y) for x, y in segment.npoint(_ALONG_CURVE))
-        else:
-            points.append((segment.end.x, segment.end.y))
+def _meets(mark: Mark, low: Stroke, high: Stroke) -> bool:
+    least, greatest = bounds(mark.subpaths)
+    return bool((least <= high).all() and (greatest >= low).all())
+
+
+def _is_background(mark: Mark, corner: Stroke, size: Stroke) -> bool:
+    low, high = bounds(mark.subpaths)
+    fills_page = (low <= corner + 0.02 * size).all() and (high >= corner + 0.98 * size).all()
+    return bool(fills_page) and mark.stroke is None and not mark.clips and _is_rectangle(mark)
+
+
+def _is_rectangle(mark: Mark) -> bool:
+    low, high = bounds(mark.subpaths)
+    points = np.concatenate(mark.subpaths)
+    return bool((np.isclose(points, low) | np.isclose(points, high)).all())
+
+
+def _tone(colour: Colour | None, paper: Colour) -> float:
+    """How far a colour stands out from the paper, from 0 to 1."""
+    tone = sum(abs(colour[i] - paper[i]) for i in range(3)) / 3 * colour[3] if colour else 0
+    return tone if tone > _FAINTEST else 0

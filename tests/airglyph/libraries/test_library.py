@@ -98,3 +98,42 @@ def test_any_manifest_is_read_or_refused_with_an_input_error(tmp_path_factory, l
     except InputError:
         return
     assert manifest.format == 1
+
+
+def write_folder(folder, paths):
+    folder.mkdir()
+    for name, path in paths.items():
+        (folder / name).write_text(f'<svg><path d="{path}" fill="none" stroke="#000"/></svg>')
+    return str(folder)
+
+
+def test_a_bare_folder_is_a_library_whose_symbols_turn_unless_that_confuses_them(tmp_path):
+    files = {
+        "right.svg": "M0 0 H20 M15 -4 L20 0 L15 4",
+        "up.svg": "M0 40 V0 M-8 10 L0 0 L8 10",
+        "plus.svg": "M0 5 H10 M5 0 V10",
+        "times.svg": "M0 0 L9 9 M9 0 L0 9",
+        "gate_valve.SVG": "M0 0 V10 L20 0 V10 Z",
+        "tee.svg": "M0 0 H10 M5 0 V10",
+        "._plus.svg": "",
+        "notes.txt": "",
+    }
+    symbols = load_library(write_folder(tmp_path / "bare", files)).symbols
+    assert list(symbols) == ["gate_valve", "plus", "right", "tee", "times", "up"]
+    assert [label for label, symbol in symbols.items() if symbol.turn] == ["gate_valve", "tee"]
+
+
+@pytest.mark.parametrize(("files", "cause"), [({}, "no SVG files"), ({"a.svg": ""}, r"a\.svg: .*nothing")])
+def test_a_bare_folder_with_nothing_to_draw_is_refused(tmp_path, files, cause):
+    with pytest.raises(InputError, match=cause):
+        load_library(write_folder(tmp_path / "bare", files))
+
+
+def test_libraries_joined_by_commas_are_combined(make_library):
+    library = load_library(f"floorplan, {make_library(name='a,b')},floorplan")
+    assert list(library.symbols) == [*load_library("floorplan").symbols, "ring", "tick"]
+
+
+def test_a_label_in_two_combined_libraries_is_refused(make_library):
+    with pytest.raises(InputError, match=r"one and .*two both define 'ring'"):
+        load_library(f"{make_library(name='one')},{make_library(name='two')}")

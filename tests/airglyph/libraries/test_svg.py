@@ -83,7 +83,8 @@ REFUSED = {
     "bad path": (svg('<path d="M0 0 L5 5 C1"/>'), "malformed"),
     "overflow": (svg('<path d="M0 0 L1e300 5"/>'), "out of range"),
     "entity": ('<!DOCTYPE svg [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]>' + svg("&b;"), "entities"),
-    "copies": (svg(f'<g id="g0">{LINE}</g>{COPIES}'), "10,000 elements"),
+    "copies": (svg(f'<g id="g0">{LINE}</g>{COPIES}'), "over the limit of 2,000 strokes"),
+    "empty copies": (svg(f'<g id="g0"/>{COPIES}'), "10,000 elements"),
     "loop": (svg('<g id="a"><use href="#a"/></g>'), "refers to itself"),
     "deep": (svg("<g>" * 2000 + LINE + "</g>" * 2000), "levels deep"),
     "copied path": (

@@ -1,0 +1,201 @@
+"""Making a library and adding to it. A manifest is only ever added to, so its comments and layout stay."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any
+
+from airglyph.libraries.files import read_limited
+from airglyph.libraries.library import (
+    find_library,
+    implied_symbols,
+    label_of,
+    library_names,
+    load_library,
+    shipped_libraries,
+    svg_files,
+)
+from airglyph.libraries.manifest import FORMAT, MANIFEST_NAME, MAX_FORMS, check_label, read_manifest
+from airglyph.libraries.svg import read_strokes
+from airglyph_capture.atomic import write_atomically
+from airglyph_protocol.errors import InputError
+
+_HEAD = """\
+format = {format}
+title = {title}
+
+# Other libraries whose symbols this one also holds: shipped ones by name, or folders relative to this one.
+include = {include}
+
+# Add a symbol with `airglyph library add`, or write a table like this one. Every key may be left out.
+#
+# [symbols.valve]
+# title = "Gate valve"                      # its name for people
+# forms = ["valve.svg", "valve-open.svg"]   # each way that people draw it; the first is the clean symbol
+# terminals = [[-50, 0], [50, 0]]           # where wires join, in viewBox units
+# turn = true                               # it is the same symbol when turned
+# mirror = true                             # it is the same symbol when mirrored
+"""
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt).")
+
+
+@dataclass(frozen=True)
+class Addition:
+    """The SVG is `file`, and form number `form` (from 1) of the symbol `label`."""
+
+    label: str
+    file: Path
+    form: int
+    turn: bool
+    mirror: bool
+
+
+def new_library(folder: Path, title: str | None = None, include: str | None = None) -> Path:
+    """Write a commented manifest that lists the SVG files already in `folder`, and return its path."""
+    path = folder / MANIFEST_NAME
+    if path.exists():
+        raise InputError(f"{path} is already there, and was left as it is")
+    if folder.is_file():
+        raise InputError(f"{folder} is a file; give the name of a folder")
+    names = []
+    if include is not None:
+        load_library(include)
+        names = [
+            n if n in shipped_libraries() else find_library(n).as_posix() for n in library_names(include)
+        ]
+    if folder.resolve().as_posix() in names:
+        raise InputError(f"{folder} cannot include itself")
+    _write(path, _first_manifest(folder, svg_files(folder) if folder.is_dir() else [], title, names).encode())
+    return path
+
+
+def add_form(
+    library: str, svg: Path, label: str | None = None, turn: bool | None = None, mirror: bool | None = None
+) -> Addition:
+    """Copy `svg` into a library as a new symbol, or as a further form of the one that has `label`.
+
+    `turn` and `mirror` are left as they are if None. After an `InputError` nothing has changed.
+    """
+    folder = find_library(library)
+    if folder in map(find_library, shipped_libraries()):
+        raise InputError(
+            f"{folder.name} comes with Airglyph and cannot be changed; "
+            f"make your own with `airglyph library new FOLDER --include {folder.name}`"
+        )
+    check_label(label := label_of(svg) if label is None else label)
+    read_strokes(svg)
+    content, path = read_limited(svg), folder / MANIFEST_NAME
+    in_place = svg.resolve().parent == folder
+    if path.exists():
+        read_manifest(path)
+        text = read_limited(path).decode()
+    else:
+        renamed = svg.resolve().name if in_place and label != label_of(svg) else None
+        text = _first_manifest(folder, [file for file in svg_files(folder) if file.name != renamed])
+
+    entry = _parse(text).get("symbols", {}).get(label)
+    forms = [] if entry is None else entry.get("forms", [f"{label}.svg"])
+    files = [folder / (form if isinstance(form, str) else form["file"]) for form in forms]
+    same = [file for file in files if file.is_file() and read_limited(file) == content]
+    file = same[0] if same else svg.resolve() if in_place else _free_name(folder, label)
+    changes: dict[str, Any] = {} if same else {"forms": [*forms, file.name]}
+    if len(changes.get("forms", ())) > MAX_FORMS:
+        raise InputError(f"{label!r} already has {MAX_FORMS} forms, which is the limit")
+    changes |= {key: value for key, value in (("turn", turn), ("mirror", mirror)) if value is not None}
+    try:
+        text = _with_symbol(text, label, changes)
+    except InputError as error:
+        raise error.at(str(path)) from None
+    if not file.exists():
+        _write(file, content)
+    _write(path.resolve(), text.encode())
+    entry = _parse(text)["symbols"][label]
+    form = [*files, file].index(file) + 1
+    return Addition(label, file, form, entry.get("turn", False), entry.get("mirror", False))
+
+
+def _first_manifest(
+    folder: Path, files: Sequence[Path], title: str | None = None, include: Sequence[str] = ()
+) -> str:
+    """A manifest under which `files` mean what they meant without one."""
+    text = _HEAD.format(format=FORMAT, title=_toml(title or folder.resolve().name), include=_toml(include))
+    for file, symbol in zip(files, implied_symbols(files).values(), strict=True):
+        text += _table(symbol.label, {"forms": [file.name], "turn": symbol.turn})
+    return text
+
+
+def _free_name(folder: Path, label: str) -> Path:
+    """A new file in `folder` whose name is safe on any system, including those that ignore letter case."""
+    stem = re.sub(r"[^\w-]+", "_", label.lower())[:40].strip("_-") or "symbol"
+    if _WINDOWS_DEVICE.fullmatch(stem):
+        stem += "_"
+    taken = {label_of(path).casefold() for path in folder.iterdir() if path.suffix.lower() == ".svg"}
+    stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return folder / f"{next(s for s in stems if s.casefold() not in taken)}.svg"
+
+
+def _with_symbol(text: str, label: str, changes: dict[str, Any]) -> str:
+    """Each edit is taken only if the manifest then parses to exactly what was meant."""
+    meant, newline = _parse(text), "\r\n" if "\r\n" in text else "\n"
+
+    def first_right(edits: Iterable[str]) -> str:
+        for edit in edits:
+            if _parse(edit) == meant:
+                return edit
+        raise InputError(f"it cannot be edited as it is laid out; write [symbols.{_key(label)}] as a table")
+
+    text += "" if text.endswith("\n") else newline
+    if label not in meant.setdefault("symbols", {}):
+        meant["symbols"][label] = changes
+        return first_right([text + _table(label, changes).replace("\n", newline)])
+    for key, value in changes.items():
+        meant["symbols"][label][key] = value
+        text = first_right(_edits(text, label, key, value, newline))
+    return text
+
+
+def _edits(text: str, label: str, key: str, value: Any, newline: str) -> Iterator[str]:
+    """Texts in which `key` may have been set: by a new line, a changed word, or a last item in its list."""
+    for header in re.finditer(r"(?m)^[ \t]*\[.*\n", text):
+        if _parse(header[0]) != {"symbols": {label: {}}}:
+            continue
+        end = header.end()
+        if found := re.compile(rf"(?m)^[ \t]*[\"']?{key}[\"']?[ \t]*=[ \t]*(true|false|\[)").search(
+            text, end
+        ):
+            if isinstance(value, bool):
+                yield text[: found.start(1)] + _toml(value) + text[found.end(1) :]
+            else:
+                for item in islice(re.compile(r"[\"'}]").finditer(text, found.end()), 4 * MAX_FORMS):
+                    yield f"{text[: item.end()]}, {_toml(value[-1])}{text[item.end() :]}"
+        yield f"{text[:end]}{key} = {_toml(value)}{newline}{text[end:]}"
+
+
+def _table(label: str, values: dict[str, Any]) -> str:
+    return f"\n[symbols.{_key(label)}]\n" + "".join(f"{k} = {_toml(v)}\n" for k, v in values.items())
+
+
+def _key(label: str) -> str:
+    return label if re.fullmatch(r"[A-Za-z0-9_-]+", label) else _toml(label)
+
+
+def _toml(value: Any) -> str:
+    """JSON's strings, booleans and lists are TOML's too, except that TOML escapes DEL."""
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def _parse(text: str) -> dict[str, Any]:
+    """Empty if `text` is not TOML."""
+    with suppress(tomllib.TOMLDecodeError):
+        return tomllib.loads(text.removeprefix("\ufeff"))
+    return {}
+
+
+def _write(path: Path, content: bytes) -> None:
+    with write_atomically(path) as file:
+        file.write(content)

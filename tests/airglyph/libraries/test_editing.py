@@ -1,0 +1,118 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from airglyph.libraries.editing import add_form, new_library
+from airglyph.libraries.library import load_library
+from airglyph_protocol.errors import InputError
+
+VEE = '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0 L5 9 L10 0" stroke="#000"/></svg>'
+
+
+@pytest.fixture
+def vee(tmp_path):
+    (tmp_path / "vee.svg").write_text(VEE)
+    return tmp_path / "vee.svg"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
+
+
+def test_a_new_library_takes_a_symbol_and_keeps_its_includes(tmp_path, vee):
+    folder = new_library(tmp_path / "mine", 'A "title"\n', "floorplan").parent
+    add_form(str(folder), vee, turn=True)
+    library = load_library(str(folder))
+    assert (library.title, library.symbols["vee"].turn) == ('A "title"\n', True)
+    assert "door" in library.symbols
+
+
+def test_new_leaves_a_manifest_as_it_is(make_library):
+    before = contents(folder := make_library())
+    with pytest.raises(InputError, match="already there"):
+        new_library(Path(folder))
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "[symbols.ring]",
+        '[symbols."ring"]  # round\n# forms = ["old.svg"]\nturn = false # for now\n[symbols.box]\nturn = false',
+        "[symbols.ring]\nforms = [\n  'ring.svg',  # the \"clean\" one ]\n]\n",
+        '[symbols.ring]\nforms = [{ file = "ring.svg", terminals = [[0, 5]] }]\n',
+        '[symbols.ring]\n[symbols.box]\nforms = ["box.svg"]\n',
+    ],
+)
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_further_form_keeps_every_character_of_the_manifest(make_library, vee, table, newline):
+    before = f"\ufeffformat = 1 # mine\n{table}".replace("\n", newline)
+    folder = make_library(before)
+    assert add_form(folder, vee, "ring", turn=True).form == 2
+    symbols = load_library(folder).symbols
+    assert (symbols["ring"].forms[1][0].tolist(), symbols["ring"].turn) == ([[0, 0], [5, 9], [10, 0]], True)
+    assert not any(symbol.turn for symbol in symbols.values() if symbol.label != "ring")
+    after = iter(contents(folder)["library.toml"].decode())
+    assert all(character in after for character in before.replace("false #", "true #"))
+
+
+def test_adding_a_file_again_only_sets_its_options(make_library, vee):
+    add_form(folder := make_library(), vee)
+    add_form(folder, vee, mirror=True)
+    symbol = load_library(folder).symbols["vee"]
+    assert (len(symbol.forms), symbol.mirror) == (1, True)
+
+
+def test_adding_to_a_bare_folder_keeps_its_symbols(make_library, vee):
+    Path(folder := make_library(), "library.toml").unlink()
+    before = {label: symbol.turn for label, symbol in load_library(folder).symbols.items()}
+    add_form(folder, vee)
+    assert {label: s.turn for label, s in load_library(folder).symbols.items()} == before | {"vee": False}
+
+
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [
+        ("../x", "x.svg"),
+        ("CON", "con_.svg"),
+        ("C:\\a", "c_a.svg"),
+        ("..", "symbol.svg"),
+        ("Box", "box-2.svg"),
+    ],
+)
+def test_a_label_never_chooses_a_harmful_file(make_library, vee, label, name):
+    folder = make_library()
+    assert add_form(folder, vee, label).file == Path(folder).resolve() / name
+    assert label in load_library(folder).symbols
+
+
+@settings(max_examples=25)
+@given(label=st.text(min_size=1, max_size=200).filter(lambda text: text.strip() and text.isprintable()))
+def test_any_printable_label_comes_back(tmp_path_factory, label):
+    folder = new_library(tmp_path_factory.mktemp("labels")).parent
+    (folder.parent / "vee.svg").write_text(VEE)
+    add_form(str(folder), folder.parent / "vee.svg", label)
+    assert list(load_library(str(folder)).symbols) == [label]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "content", "cause"),
+    [
+        ("format = 1", "<svg/>", r"vee\.svg: .*nothing to draw"),
+        ("format = 2", VEE, "upgrade"),
+        ("format = 1\nsymbols = { ring = {} }", VEE, r"write \[symbols.vee\] as a table"),
+    ],
+)
+def test_a_refusal_changes_nothing(make_library, vee, manifest, content, cause):
+    vee.write_text(content)
+    before = contents(folder := make_library(manifest))
+    with pytest.raises(InputError, match=cause):
+        add_form(folder, vee)
+    assert contents(folder) == before
+
+
+def test_a_shipped_library_is_not_changed(tmp_path):
+    with pytest.raises(InputError, match="--include floorplan"):
+        add_form("floorplan", tmp_path / "absent.svg")
