@@ -13,11 +13,11 @@ from airglyph.recognizers.methods import Method
 library = typer.Typer(help="See, make and check symbol libraries.", no_args_is_help=True)
 
 _NAMES = "A shipped library or a folder of SVG files, or several joined by commas."
-_Library = Annotated[str, typer.Argument(metavar="[LIBRARY]", help=_NAMES)]
+_Library = Annotated[str, typer.Argument(metavar="LIBRARY", help=_NAMES)]
 
 
 @library.command("list")
-def list_(name: Annotated[str | None, typer.Argument(metavar="[LIBRARY]", help=_NAMES)] = None) -> None:
+def list_(name: Annotated[str | None, typer.Argument(metavar="LIBRARY", help=_NAMES)] = None) -> None:
     """List the shipped libraries, or the symbols of one library."""
     from airglyph.libraries.library import freedoms, load_library, shipped_libraries
 
@@ -46,7 +46,7 @@ def show(
         typer.Option("--output", "-o", metavar="FILE", help="A .png, .svg or .pdf. [default: LIBRARY.png]"),
     ] = None,
 ) -> None:
-    """Draw a contact sheet of a library's symbols, as Airglyph reads them."""
+    """Draw a contact sheet of a library's symbols."""
     from airglyph.libraries.library import load_library
     from airglyph.libraries.sheets import save_contact_sheet
 
@@ -76,7 +76,7 @@ def new(
 @library.command()
 def add(
     folder: Annotated[str, typer.Argument(metavar="FOLDER", help="Your library.")],
-    files: Annotated[list[Path], typer.Argument(metavar="SVG...", help="The files to copy in.")],
+    files: Annotated[list[Path], typer.Argument(metavar="SVG", help="The files to copy in.")],
     label: Annotated[
         str | None,
         typer.Option(metavar="TEXT", help="A label in use gains a form. [default: the file's name]"),
@@ -103,7 +103,7 @@ def check(
         typer.Option("--output", "-o", metavar="FILE", help="Draw the pairs in a .png, .svg or .pdf."),
     ] = None,
 ) -> None:
-    """Name the pairs of symbols that will be confused, judged on simulated drawings."""
+    """Name the pairs that are confused in simulated drawings."""
     from airglyph.libraries.confusions import CONFUSED_SHARE, PER_SYMBOL, find_confusions
     from airglyph.libraries.fitting import fit_library
     from airglyph.libraries.library import load_library

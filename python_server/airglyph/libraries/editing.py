@@ -12,6 +12,7 @@ from typing import Any
 
 from airglyph.libraries.files import read_limited
 from airglyph.libraries.library import (
+    Symbol,
     find_library,
     implied_symbols,
     label_of,
@@ -21,7 +22,7 @@ from airglyph.libraries.library import (
     svg_files,
 )
 from airglyph.libraries.manifest import FORMAT, MANIFEST_NAME, MAX_FORMS, check_label, read_manifest
-from airglyph.libraries.svg import read_strokes
+from airglyph.libraries.svg import as_svg, read_strokes
 from airglyph_capture.atomic import write_atomically
 from airglyph_protocol.errors import InputError
 
@@ -79,6 +80,7 @@ def add_form(
 ) -> Addition:
     """Copy `svg` into a library as a new symbol, or as a further form of the one that has `label`.
 
+    An included symbol that gains a form is copied in whole, since the manifest must then define it.
     `turn` and `mirror` are left as they are if None. After an `InputError` nothing has changed.
     """
     folder = find_library(library)
@@ -92,18 +94,30 @@ def add_form(
     content, path = read_limited(svg), folder / MANIFEST_NAME
     in_place = svg.resolve().parent == folder
     if path.exists():
-        read_manifest(path)
+        manifest = read_manifest(path)
+        inherited = None if label in manifest.symbols else _included(folder, manifest.include, label)
         text = read_limited(path).decode()
     else:
+        inherited = None
         renamed = svg.resolve().name if in_place and label != label_of(svg) else None
         text = _first_manifest(folder, [file for file in svg_files(folder) if file.name != renamed])
 
     entry = _parse(text).get("symbols", {}).get(label)
     forms = [] if entry is None else entry.get("forms", [f"{label}.svg"])
+    names = _free_names(folder, label)
+    changes: dict[str, Any] = {}
+    copies: dict[Path, bytes] = {}
+    if inherited is not None:
+        copies = {next(names): as_svg(form) for form in inherited.forms}
+        forms = [
+            {"file": c.name, "terminals": [*map(list, t)]}
+            for c, t in zip(copies, inherited.terminals, strict=True)
+        ]
+        changes = {"title": inherited.title, "turn": inherited.turn, "mirror": inherited.mirror}
     files = [folder / (form if isinstance(form, str) else form["file"]) for form in forms]
     same = [file for file in files if file.is_file() and read_limited(file) == content]
-    file = same[0] if same else svg.resolve() if in_place else _free_name(folder, label)
-    changes: dict[str, Any] = {} if same else {"forms": [*forms, file.name]}
+    file = same[0] if same else svg.resolve() if in_place else next(names)
+    changes |= {} if same else {"forms": [*forms, file.name]}
     if len(changes.get("forms", ())) > MAX_FORMS:
         raise InputError(f"{label!r} already has {MAX_FORMS} forms, which is the limit")
     changes |= {key: value for key, value in (("turn", turn), ("mirror", mirror)) if value is not None}
@@ -111,8 +125,9 @@ def add_form(
         text = _with_symbol(text, label, changes)
     except InputError as error:
         raise error.at(str(path)) from None
-    if not file.exists():
-        _write(file, content)
+    for target, drawn in {**copies, file: content}.items():
+        if not target.exists():
+            _write(target, drawn)
     _write(path.resolve(), text.encode())
     entry = _parse(text)["symbols"][label]
     form = [*files, file].index(file) + 1
@@ -129,14 +144,19 @@ def _first_manifest(
     return text
 
 
-def _free_name(folder: Path, label: str) -> Path:
-    """A new file in `folder` whose name is safe on any system, including those that ignore letter case."""
+def _included(folder: Path, include: Sequence[str], label: str) -> Symbol | None:
+    libraries = (load_library(str(find_library(name, folder))) for name in include)
+    return next((library.symbols[label] for library in libraries if label in library.symbols), None)
+
+
+def _free_names(folder: Path, label: str) -> Iterator[Path]:
+    """New files in `folder` whose names are safe on any system, including those that ignore letter case."""
     stem = re.sub(r"[^\w-]+", "_", label.lower())[:40].strip("_-") or "symbol"
     if _WINDOWS_DEVICE.fullmatch(stem):
         stem += "_"
     taken = {label_of(path).casefold() for path in folder.iterdir() if path.suffix.lower() == ".svg"}
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
-    return folder / f"{next(s for s in stems if s.casefold() not in taken)}.svg"
+    return (folder / f"{name}.svg" for name in stems if name.casefold() not in taken)
 
 
 def _with_symbol(text: str, label: str, changes: dict[str, Any]) -> str:
@@ -185,7 +205,11 @@ def _key(label: str) -> str:
 
 
 def _toml(value: Any) -> str:
-    """JSON's strings, booleans and lists are TOML's too, except that TOML escapes DEL."""
+    """JSON's strings, numbers and booleans are TOML's too, except that TOML escapes DEL."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(item)}" for key, item in value.items()) + " }"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_toml, value))}]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 

@@ -33,7 +33,7 @@ _EXAMPLES = 4
 class _Card(NamedTuple):
     caption: str
     note: str
-    shapes: list[tuple[Sequence[Stroke], str]]
+    shapes: Sequence[tuple[Sequence[Stroke], str]]
 
 
 def picture_format(path: Path) -> str:
@@ -48,7 +48,7 @@ def save_contact_sheet(library: Library, path: Path) -> None:
 
     def card(symbol: Symbol) -> _Card:
         shapes = [(form, _OTHER if number else _CLEAN) for number, form in enumerate(symbol.forms)]
-        return _Card(symbol.label, freedoms(symbol.turn, symbol.mirror), [*shapes])
+        return _Card(symbol.label, freedoms(symbol.turn, symbol.mirror), shapes)
 
     _save(library.title, [card(symbol) for symbol in library.symbols.values()], path)
 
@@ -109,7 +109,7 @@ def _save(title: str, cards: Sequence[_Card], path: Path, width: float | None = 
                     lines, colors=colour, linewidths=1.4, capstyle="round", joinstyle="round"
                 )
                 axes.add_collection(pen)
-        write(card.caption, x + 0.08, y + 1.16, span - 0.26, 10, _CLEAN)
+        write(card.caption, x + 0.08, y + 1.16, span - 0.3, 10, _CLEAN)
         write(card.note, x + 0.08, y + 1.33, span - 0.26, 8, "#5b616b")
     with write_atomically(path) as file:
         figure.savefig(file, format=ending)

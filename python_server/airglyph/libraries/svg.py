@@ -1,6 +1,7 @@
 """The strokes that an SVG file draws."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,17 @@ def read_strokes(path: Path) -> tuple[Stroke, ...]:
     return tuple(strokes)
 
 
+def as_svg(strokes: Sequence[Stroke]) -> bytes:
+    """A file from which `read_strokes` gets `strokes` back."""
+    low, high = bounds(strokes)
+    pen = float((high - low).max()) / 40
+    box = " ".join(f"{value:g}" for value in (*(low - 4 * pen), *(high - low + 8 * pen)))
+    numbers = (" ".join(f"{value:.10g}" for value in stroke.ravel()) for stroke in strokes)
+    paths = "".join(f'  <path d="M{line}"/>\n' for line in numbers)
+    paint = f'fill="none" stroke="#000" stroke-width="{pen:g}" stroke-linecap="round"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" {paint}>\n{paths}</svg>\n'.encode()
+
+
 def _read_page(path: Path) -> Page:
     try:
         return Page(parse(read_limited(path)))
@@ -57,19 +69,18 @@ def _lines(page: Page) -> list[Stroke]:
         marks = [mark for mark in marks if _meets(mark, corner, corner + size)] or marks
         if marks and _is_background(marks[0], corner, size) and not all(m.lettering for m in marks[1:]):
             papers.insert(0, marks.pop(0).fill or _WHITE)
-    if all(mark.lettering for mark in marks):
-        return []
     # White artwork with nothing behind it was made for a dark page. A white rectangle is a blank page.
-    if all(mark.stroke is None and _is_rectangle(mark) for mark in marks):
+    if all(mark.lettering or (mark.stroke is None and _is_rectangle(mark)) for mark in marks):
         papers.pop()
     for paper in papers:
         tones = [(_tone(mark.stroke, paper), _tone(mark.fill, paper)) for mark in marks]
+        if not any(any(tone) and not mark.lettering for mark, tone in zip(marks, tones, strict=True)):
+            continue
         if all(tone[0] and not (mark.fill or mark.clips) for mark, tone in zip(marks, tones, strict=True)):
             return [line for mark in marks for line in mark.subpaths]
-        if any(map(any, tones)):
-            from airglyph.libraries.svg_fills import visible_lines
+        from airglyph.libraries.svg_fills import visible_lines
 
-            return visible_lines(marks, tones)
+        return visible_lines(marks, tones)
     return []
 
 

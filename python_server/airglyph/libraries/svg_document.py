@@ -40,7 +40,7 @@ class _Parser(DefusedXMLParser):
         self.parser.specified_attributes = True
         self._longest = _MAX_ENTITY_CHARACTERS // max(references, 1)
 
-    def defused_entity_decl(self, name: str, is_parameter_entity: bool, value: str | None, *_: Any) -> None:  # type: ignore[override]
+    def defused_entity_decl(self, name: str, is_parameter_entity: bool, value: str | None, *_: Any) -> None:
         if is_parameter_entity or value is None or len(value) > self._longest or {*"&<"} & {*value}:
             raise InputError(_ENTITIES)
 

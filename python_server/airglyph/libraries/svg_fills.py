@@ -18,12 +18,14 @@ from airglyph.ink.geometry import bounds, ink_length, step_lengths
 from airglyph.ink.tracing import trace
 from airglyph.libraries.svg_marks import Mark
 from airglyph_protocol.drawing import Stroke
+from airglyph_protocol.errors import InputError
 
 Mask: TypeAlias = NDArray[np.bool_]
 
 _GRID, _MARGIN = 480, 8
 _SIDE = _GRID + 2 * _MARGIN
 _WIDEST_LINE = 0.17 * _GRID
+_MAX_PIECES = 200
 _TOUCHING = 3
 """Pixels within which two edges are the same edge."""
 
@@ -65,12 +67,14 @@ def visible_lines(marks: Sequence[Mark], tones: Sequence[tuple[float, float]]) -
         fresh = ~_grown(drawn > 0, _TOUCHING)
         for piece in _pieces(ink):
             index = int(owner[piece].min())
-            radius = _pen_radius(piece)
+            depth = _depth(piece)
+            skeleton = _without_spurs(skeletonize(piece), depth)
+            radius = _pen_radius(depth[skeleton])
             whole = (owner[piece] == index).all() and np.count_nonzero(piece) == areas[index]
             if radius is None and whole:
                 lines = [_closed(line) for line in marks[index].subpaths]
             else:
-                traced = _outlines(piece) if radius is None else _centre_lines(piece, radius)
+                traced = _outlines(piece) if radius is None else _centre_lines(skeleton, depth, radius)
                 lines = [line / canvas.scale + canvas.origin for line in traced]
             for line in lines:
                 rest = list(canvas.cut(line, fresh))
@@ -108,10 +112,11 @@ class _Canvas:
             columns = np.ceil(x0 + (rows - y0) / (y1 - y0) * (x1 - x0)).clip(0, _SIDE).astype(np.intp)
             crossings[rows, columns] += 1 if y1 > y0 else -1
         winding = crossings.cumsum(axis=1, dtype=np.int32)[:, :-1]
-        inside = ((winding & 1 if mark.even_odd else winding) != 0).astype(np.uint8)
-        edges = [ring.clip(-1e6, 1e6) for ring in rings if len(ring) > 3]
-        centre_line.draw_strokes(inside, edges, [1], 1)
-        return inside > 0
+        inside = (winding & 1 if mark.even_odd else winding) != 0
+        edges = np.zeros(inside.shape, np.uint8)
+        centre_line.draw_strokes(edges, [ring.clip(-1e6, 1e6) for ring in rings if len(ring) > 3], [1], 1)
+        hairline = (edges > 0) & ~_grown(~_grown(~inside, 1), _TOUCHING)
+        return np.asarray(inside | (edges > 0) & _grown(hairline, _TOUCHING))
 
     def _window(self, clips: tuple[tuple[Mark, ...], ...]) -> Mask:
         inside = np.full((_SIDE, _SIDE), not clips)
@@ -138,12 +143,14 @@ class _Canvas:
 
 def _pieces(ink: Mask) -> Iterator[Mask]:
     count, labels = cv2.connectedComponents(ink.view(np.uint8))
+    if count > _MAX_PIECES:
+        raise InputError(f"it has over {_MAX_PIECES} separate filled shapes", "too_large")
     return (labels == label for label in range(1, count))
 
 
-def _pen_radius(piece: Mask) -> float | None:
-    """Half the width that the piece keeps for longest, or None if no part is long and even like a line."""
-    depths = np.sort(_depth(piece)[skeletonize(piece)])
+def _pen_radius(along_skeleton: NDArray[Any]) -> float | None:
+    """Half the width that a piece keeps for longest, or None if no part is long and even like a line."""
+    depths = np.sort(along_skeleton)
     slack = 0.12 * depths + 0.6
     runs = np.searchsorted(depths, depths + slack, "right") - np.searchsorted(depths, depths - slack)
     runs[(runs < 4 * depths + 10) | (2 * depths > _WIDEST_LINE)] = 0
@@ -153,14 +160,42 @@ def _pen_radius(piece: Mask) -> float | None:
     return float(np.median(depths[np.abs(depths - depths[best]) <= slack[best]]))
 
 
-def _centre_lines(piece: Mask, radius: float) -> list[Stroke]:
+def _centre_lines(skeleton: Mask, depth: NDArray[Any], radius: float) -> list[Stroke]:
     """Where lines cross, ink lies up to two radii deep. Only a deeper part is solid and gets an outline."""
-    depth = _depth(piece)
     _, parts = cv2.connectedComponents((depth > 1.15 * radius + 1).view(np.uint8))
     solid = np.isin(parts, np.unique(parts[depth > 2 * radius + 2]))
-    lines = [line * centre_line.GRID for line in trace((skeletonize(piece) & ~solid).view(np.uint8))]
-    spur = 3 * radius + 2 if solid.any() else 0
-    return [_simplified(line) for line in lines if ink_length([line]) > spur] + _outlines(solid)
+    rest = skeleton & ~solid
+    rest &= ~_stubs(rest, skeleton & (_neighbours(skeleton) == 1), _grown(solid, 1), depth, 2)
+    lines = trace(rest.view(np.uint8)) if rest.any() else []
+    return [_simplified(line * centre_line.GRID) for line in lines] + _outlines(solid)
+
+
+def _without_spurs(skeleton: Mask, depth: NDArray[Any]) -> Mask:
+    """Thinning grows a branch towards each corner and bump, which reaches no further than the line's edge."""
+    for _ in range(2):
+        neighbours = _neighbours(skeleton)
+        forks = skeleton & (neighbours > 2)
+        spurs = _stubs(skeleton & ~forks, skeleton & (neighbours == 1), _grown(forks, 1), depth, 1.2)
+        if not spurs.any():
+            break
+        skeleton = skeletonize(skeleton & ~spurs)
+    return skeleton
+
+
+def _stubs(branches: Mask, tips: Mask, roots: Mask, depth: NDArray[Any], longest: float) -> Mask:
+    """The branches from a root to a tip that are no longer than `longest` times their greatest depth."""
+    count, labels = cv2.connectedComponents(branches.view(np.uint8))
+    on = labels[branches].astype(np.intp)
+    deepest = np.zeros(count)
+    np.maximum.at(deepest, on, depth[branches])
+    short = np.flatnonzero(np.bincount(on, minlength=count) <= longest * deepest + 2)
+    loose = np.intersect1d(labels[tips & branches], labels[roots & branches])
+    return np.isin(labels, np.intersect1d(short, loose))
+
+
+def _neighbours(skeleton: Mask) -> NDArray[Any]:
+    """For a pixel of the skeleton, how many of the eight around it are too."""
+    return cv2.boxFilter(skeleton.view(np.uint8), -1, (3, 3), normalize=False) - skeleton.view(np.uint8)
 
 
 def _outlines(piece: Mask) -> list[Stroke]:

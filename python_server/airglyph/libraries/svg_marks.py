@@ -70,7 +70,7 @@ class _Context:
     def place(self, points: Any) -> Stroke:
         m = self.matrix
         linear = np.array([[m.a, m.b], [m.c, m.d]], dtype=float)
-        return np.asarray(points, dtype=np.float64) @ linear + np.array([m.e, m.f], dtype=float)
+        return np.asarray(np.asarray(points) @ linear + np.array([m.e, m.f], dtype=float), np.float64)
 
     def paint(self, kind: str) -> Colour | None:
         """A gradient or pattern counts as black, and `light-dark()` as its light colour."""

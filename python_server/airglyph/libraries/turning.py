@@ -10,7 +10,7 @@ from airglyph.ink.geometry import rotation, spread
 from airglyph_protocol.drawing import Stroke
 
 _CELLS = 40
-_ALIKE = 0.06
+_ALIKE = 0.03
 """The root mean square gap between two shapes that look alike, as a share of their diameter."""
 
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -29,6 +30,15 @@ def test_a_new_library_takes_a_symbol_and_keeps_its_includes(tmp_path, vee):
     assert "door" in library.symbols
 
 
+def test_an_included_symbol_keeps_all_it_had_when_it_gains_a_form(tmp_path, vee):
+    folder = str(new_library(tmp_path / "mine", include="electrical").parent)
+    add_form(folder, vee, "diode")
+    before, after = (load_library(name).symbols["diode"] for name in ("electrical", folder))
+    assert (after.title, after.turn, after.terminals) == (before.title, True, (*before.terminals, ()))
+    for old, new in zip(before.forms, after.forms[:-1], strict=True):
+        assert np.concatenate(new) == pytest.approx(np.concatenate(old))
+
+
 def test_new_leaves_a_manifest_as_it_is(make_library):
     before = contents(folder := make_library())
     with pytest.raises(InputError, match="already there"):
@@ -40,7 +50,7 @@ def test_new_leaves_a_manifest_as_it_is(make_library):
     "table",
     [
         "[symbols.ring]",
-        '[symbols."ring"]  # round\n# forms = ["old.svg"]\nturn = false # for now\n[symbols.box]\nturn = false',
+        '[symbols."ring"]  # round\n# forms = ["a"]\nturn = false # for now\n[symbols.box]\nturn = false',
         "[symbols.ring]\nforms = [\n  'ring.svg',  # the \"clean\" one ]\n]\n",
         '[symbols.ring]\nforms = [{ file = "ring.svg", terminals = [[0, 5]] }]\n',
         '[symbols.ring]\n[symbols.box]\nforms = ["box.svg"]\n',

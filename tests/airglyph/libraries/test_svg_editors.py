@@ -184,6 +184,10 @@ def test_a_solid_shape_that_fills_the_page_is_not_its_background(read):
         (LINE + "<text>A caption that nobody would draw</text>", "its text 'A caption"),
         (LINE + "<flowRoot><flowPara>M</flowPara></flowRoot>", "its text 'M'"),
         (LINE + '<use href="parts.svg#a"/>', "another file"),
+        (
+            "".join(f'<circle cx="{n % 20 * 5}" cy="{n // 20 * 5}" r="1"/>' for n in range(300)),
+            "200 separate",
+        ),
         (f'<clipPath id="c"><rect clip-path="url(#c)"/></clipPath><g clip-path="url(#c)">{LINE}</g>', "deep"),
     ],
 )
