@@ -2,10 +2,16 @@ import os
 from pathlib import Path
 from uuid import uuid4
 
+import numpy as np
 import pytest
 from hypothesis import settings
 
+from airglyph.ink.cleaning import clean
+from airglyph.ink.geometry import spread
+from airglyph.ink.tracing import lines_of
+from airglyph.recognizers.recognizer import Recognizer
 from airglyph_capture.boards import open_boards
+from airglyph_protocol.drawing import Drawing, as_strokes
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -39,3 +45,34 @@ def store():
     """A board store in memory."""
     with open_boards(None) as store:
         yield store
+
+
+class Nearest(Recognizer):
+    """Answers with the label of the nearest drawing, by chamfer distance. It learns unless told not to."""
+
+    learns = True
+
+    def _fit(self, drawings, labels):
+        self.drawings_, self.labels_, self.classes_ = drawings, labels, np.unique(labels)
+        self.points_ = np.stack([self._describe(drawing) for drawing in drawings])
+
+    def _describe(self, drawing):
+        return spread(clean(lines_of(drawing)), 32)
+
+    def _score(self, features):
+        gaps = np.linalg.norm(np.array(features)[:, None, :, None] - self.points_[None, :, None], axis=-1)
+        likeness = np.exp(-gaps.min(axis=2).mean(axis=2) - gaps.min(axis=3).mean(axis=2))
+        scores = np.stack([likeness[:, self.labels_ == label].max(axis=1) for label in self.classes_], 1)
+        return scores / scores.sum(axis=1, keepdims=True)
+
+    def taught(self, lessons):
+        if not self.learns:
+            return super().taught(lessons)
+        return Nearest().fit([*self.drawings_, *lessons], symbols={s.label: s for s in self.symbols_})
+
+
+@pytest.fixture
+def nearest():
+    """A small recogniser that can be taught, and knows `flat` and `tall`."""
+    lines = {"flat": [[0, 0], [9, 3]], "tall": [[0, 0], [0, 9]]}
+    return Nearest().fit([Drawing(as_strokes([line]), label=label) for label, line in lines.items()])

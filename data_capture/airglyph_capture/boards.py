@@ -13,15 +13,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from airglyph_capture.atomic import write_atomically
 from airglyph_capture.database import StorageError, open_database, transaction
 from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 
-FORMAT_VERSION = 1
-"""Recordings hold rows of this format too, so `restore` must go on taking them."""
-
 FILE_NAME = "boards.sqlite"
 
+# One for each format. Recordings hold rows of every format, so `restore` must go on taking them.
+_SCHEMAS = ("boards.sql", "lessons.sql")
+_ADDRESS_FILE = "server.address"
 _ITEM = "SELECT item, writer, change, state, label, lines FROM items JOIN shapes USING (item)"
 _EXCERPT = {  # parents first
     "boards": "board = ?",
@@ -29,6 +30,7 @@ _EXCERPT = {  # parents first
     "shapes": "item IN (SELECT item FROM items WHERE board = ?)",
     "edits": "board = ?",
     "moves": "edit IN (SELECT edit FROM edits WHERE board = ?)",
+    "lesson_edits": "edit IN (SELECT edit FROM edits WHERE board = ?)",
     "offers": "board = ?",
     "changes": "board = ?",
 }
@@ -90,7 +92,7 @@ class BoardStore:
         try:
             with self.transaction():
                 for table, row in rows:
-                    if table not in _EXCERPT:
+                    if table not in (*_EXCERPT, "lessons", "sqlite_sequence"):
                         raise StorageError(f"there is no table {table[:40]!r}")
                     self.connection.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
         except (StorageError, OverflowError) as error:
@@ -100,9 +102,23 @@ class BoardStore:
 @contextmanager
 def open_boards(data_dir: Path | None) -> Iterator[BoardStore]:
     """The store in `data_dir`, or for None an empty one in memory. Raises as `open_database` does."""
-    schema = files("airglyph_capture").joinpath("boards.sql").read_text(encoding="utf-8")
-    with open_database(data_dir and data_dir / FILE_NAME, schema, FORMAT_VERSION) as connection:
+    schemas = [files("airglyph_capture").joinpath(name).read_text(encoding="utf-8") for name in _SCHEMAS]
+    with open_database(data_dir and data_dir / FILE_NAME, schemas) as connection:
+        if data_dir:
+            (data_dir / _ADDRESS_FILE).unlink(missing_ok=True)
         yield BoardStore(connection)
+
+
+def note_serving_address(data_dir: Path, address: str) -> None:
+    """Say where the server that has just opened this store listens."""
+    with write_atomically(data_dir / _ADDRESS_FILE) as file:
+        file.write(address.encode())
+
+
+def serving_address(data_dir: Path) -> str | None:
+    """Where the store's owner listens, if it is a server. It means nothing unless the store is in use."""
+    path = data_dir / _ADDRESS_FILE
+    return path.read_text(encoding="utf-8") if path.exists() else None
 
 
 class StoredBoard:

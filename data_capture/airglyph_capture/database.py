@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -21,10 +21,11 @@ def default_data_dir() -> Path:
 
 
 @contextmanager
-def open_database(path: Path | None, schema: str, version: int) -> Iterator[sqlite3.Connection]:
-    """Open `path`, or memory for None, and run `schema` if it is new. One thread at a time may use it.
+def open_database(path: Path | None, schemas: Sequence[str]) -> Iterator[sqlite3.Connection]:
+    """Open `path`, or memory for None. One thread at a time may use it.
 
-    Raises `InputError` if another process owns the file, or if it is damaged or of a newer format.
+    `schemas[n]` makes format n + 1 of format n, and those that the file lacks are run, all or none. Raises
+    `InputError` if the file is damaged or of a newer format, or (`in_use`) if another process owns it.
     """
     with ExitStack() as stack:
         try:
@@ -34,13 +35,12 @@ def open_database(path: Path | None, schema: str, version: int) -> Iterator[sqli
                 lock = stack.enter_context(closing(_connect(path.with_suffix(".lock"), wait_s=0.5)))
                 lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             connection = stack.enter_context(closing(_connect(path or ":memory:", wait_s=1)))
-            _prepare(connection, schema, version)
+            _prepare(connection, schemas)
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 cause = "another server is using it; stop that one, or choose another folder with --data-dir"
-            else:
-                cause = f"it cannot be opened: {error}"
-            raise InputError(cause).at(str(path)) from None
+                raise InputError(cause, "in_use").at(str(path)) from None
+            raise InputError(f"it cannot be opened: {error}").at(str(path)) from None
         except InputError as error:
             raise error.at(str(path)) from None
         yield connection
@@ -49,10 +49,16 @@ def open_database(path: Path | None, schema: str, version: int) -> Iterator[sqli
 @contextmanager
 def transaction(connection: sqlite3.Connection) -> Iterator[None]:
     """All of the block is on disk when it ends, or none of it. SQLite's errors become `StorageError`."""
+    with storage_errors(), connection:
+        connection.execute("BEGIN")
+        yield
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    """Raise SQLite's errors as `StorageError`."""
     try:
-        with connection:
-            connection.execute("BEGIN")
-            yield
+        yield
     except sqlite3.Error as error:
         raise StorageError(str(error)) from error
 
@@ -61,7 +67,8 @@ def _connect(path: Path | str, wait_s: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=wait_s, isolation_level=None, check_same_thread=False)
 
 
-def _prepare(connection: sqlite3.Connection, schema: str, version: int) -> None:
+def _prepare(connection: sqlite3.Connection, schemas: Sequence[str]) -> None:
+    version = len(schemas)
     (found,) = connection.execute("PRAGMA user_version").fetchone()
     if found > version:
         raise InputError(f"it has format {found} and this Airglyph reads up to {version}; upgrade it")
@@ -69,5 +76,7 @@ def _prepare(connection: sqlite3.Connection, schema: str, version: int) -> None:
         raise InputError("it is another program's database")
     for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {setting}").fetchall()
-    if not found:
-        connection.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")
+    if found < version:
+        connection.executescript(
+            f"BEGIN; {';'.join(schemas[found:])}; PRAGMA user_version = {version}; COMMIT"
+        )

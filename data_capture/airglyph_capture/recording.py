@@ -20,7 +20,7 @@ from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_MESSAGE_BYTES
 from airglyph_protocol.messages import PROTOCOL_VERSION
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _SIGNATURE: bytes = msgpack.packb("airglyph-recording")
 _MAX_ENTRY_BYTES = 5 * MAX_MESSAGE_BYTES  # room for requests that were refused as too large
 _MAX_ITEMS = 64
@@ -70,7 +70,7 @@ class Paused(Struct, frozen=True, tag="paused"):
 
 
 class Stored(Struct, frozen=True, tag="stored"):
-    """A row of the board store, from a board as it was when first joined."""
+    """A row of the store: of a board as it was when first joined, or of the lessons at the start."""
 
     table: str
     row: list[Any]
@@ -106,8 +106,11 @@ class Recorder:
         """Note a board's rows, the first time only."""
         if board not in self._boards:
             self._boards.add(board)
-            for table, row in rows:
-                self._write(Stored(table, list(row)))
+            self.rows(rows)
+
+    def rows(self, rows: Iterable[tuple[str, Sequence[Any]]]) -> None:
+        for table, row in rows:
+            self._write(Stored(table, list(row)))
 
     def __enter__(self) -> Self:
         return self

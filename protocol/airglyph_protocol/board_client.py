@@ -103,6 +103,10 @@ class BoardClient(Connection):
     def choose(self, index: int | None = None) -> Panel:
         return self.apply(messages.Choose(self.new_id(), self.mirror.panel.offer, index))
 
+    def teach(self, label: str) -> Panel:
+        """Teach everyone that the pending ink is `label`. It becomes that clean symbol."""
+        return self.apply(messages.TeachInk(self.new_id(), label))
+
     def _greet(self) -> None:
         self._hello = replace(self._hello, id=self.new_id())
         self._socket.send(encode(self._hello))

@@ -10,9 +10,22 @@ import zmq
 from airglyph_protocol import DEFAULT_PORT, DEFAULT_TIMEOUT
 from airglyph_protocol.candidates import Recognition
 from airglyph_protocol.codec import decode_reply, encode
-from airglyph_protocol.drawing import Drawing, as_strokes
+from airglyph_protocol.drawing import as_drawing
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Candidates, Error, Recognize
+from airglyph_protocol.messages import (
+    Candidates,
+    Done,
+    Error,
+    Forget,
+    Lesson,
+    LessonList,
+    Lessons,
+    M,
+    Recognize,
+    Request,
+    Taught,
+    Teach,
+)
 
 DEFAULT_ADDRESS = f"tcp://127.0.0.1:{DEFAULT_PORT}"
 _LONGEST_TIMEOUT_MS = 2**31 - 1
@@ -63,29 +76,55 @@ class Connection:
 
 
 class Client(Connection):
-    """Asks one server, a request at a time. Give each thread its own."""
+    """Asks one server, a request at a time. Give each thread its own.
+
+    An error reply raises `InputError` with the server's code, and silence raises `TimeoutError`.
+    """
 
     def __init__(self, address: str = DEFAULT_ADDRESS, timeout: float = DEFAULT_TIMEOUT) -> None:
         super().__init__(address, timeout)
         self._ids = count(1)
 
-    def recognize(self, drawing_or_strokes: Any = None, image: bytes | None = None) -> Recognition:
+    def recognize(
+        self, drawing_or_strokes: Any = None, image: bytes | None = None, *, writer: str | None = None
+    ) -> Recognition:
         """Candidates for a `Drawing`, or for strokes (lists or arrays of points), an image, or both.
 
-        Raises `InputError`, with the server's code, for an error reply, and `TimeoutError` for none.
+        With a `writer`, that writer's habits count.
         """
-        if not isinstance(image, bytes | None):
-            raise InputError(f"image must be the bytes of an image file, not {type(image).__name__}")
-        if isinstance(drawing_or_strokes, Drawing):
-            drawing = Drawing(drawing_or_strokes.strokes, image or drawing_or_strokes.image)
-        else:
-            drawing = Drawing(as_strokes([] if drawing_or_strokes is None else drawing_or_strokes), image)
-        reply = decode_reply(self.exchange([encode(Recognize.of(drawing, next(self._ids)))]))
-        if isinstance(reply, Error):
-            raise InputError(reply.message, reply.code)
-        if not isinstance(reply, Candidates):
-            raise InputError("the server answered with neither candidates nor an error", "bad_message")
+        drawing = as_drawing(drawing_or_strokes, image)
+        reply = self._ask(Recognize.of(drawing, next(self._ids), writer), Candidates)
         return Recognition(reply.candidates, reply.unknown)
+
+    def teach(
+        self,
+        label: str,
+        drawing_or_strokes: Any = None,
+        image: bytes | None = None,
+        *,
+        writer: str | None = None,
+    ) -> int:
+        """Teach a drawing to everyone, or as one `writer`'s habit. Returns the stored lesson's number."""
+        drawing = as_drawing(drawing_or_strokes, image)
+        return self._ask(Teach.of(label, drawing, writer, next(self._ids)), Taught).lesson
+
+    def lessons(self, writer: str | None = None) -> list[Lesson]:
+        """Newest first: all of them, or with `writer` the shared ones and that writer's habits."""
+        lessons: list[Lesson] = []
+        while True:
+            before = lessons[-1].lesson if lessons else None
+            page = self._ask(Lessons(next(self._ids), writer, before), LessonList)
+            lessons += page.lessons
+            if not page.more:
+                return lessons
+
+    def subject(self) -> str:
+        """The library or model that is served, to which the lessons belong."""
+        return self._ask(Lessons(next(self._ids), count=0), LessonList).subject
+
+    def forget(self, *lessons: int) -> None:
+        """Take lessons back, by number. A number that names none is passed over."""
+        self._ask(Forget(id=next(self._ids), lessons=list(lessons)), Done)
 
     def exchange(self, frames: Sequence[bytes]) -> bytes:
         """Send frames as they are, and return the encoded reply."""
@@ -100,3 +139,12 @@ class Client(Connection):
             if isinstance(error, zmq.Again):
                 raise self._silence() from None
             raise
+
+    def _ask(self, request: Request, kind: type[M]) -> M:
+        reply = decode_reply(self.exchange([encode(request)]))
+        if isinstance(reply, Error):
+            raise InputError(reply.message, reply.code)
+        if not isinstance(reply, kind):
+            expected = kind.__struct_config__.tag
+            raise InputError(f"the server answered with neither {expected} nor an error", "bad_message")
+        return reply

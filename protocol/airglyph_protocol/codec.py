@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sized
 from contextlib import suppress
-from typing import Any, NoReturn, TypeVar, cast, get_args
+from typing import Any, NoReturn, cast, get_args
 
 import msgpack
 import msgspec
@@ -10,9 +10,7 @@ import msgspec
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.events import Event
 from airglyph_protocol.limits import MAX_MAP_ENTRIES, MAX_MESSAGE_BYTES, MAX_MESSAGE_VALUES, MAX_POINTS
-from airglyph_protocol.messages import BoardRequest, Events, Message, Reply, Request, RequestId
-
-M = TypeVar("M", bound=Message)
+from airglyph_protocol.messages import Events, M, Message, Name, Reply, Request, RequestId
 
 
 def _by_type(union: Any) -> dict[str, Any]:
@@ -21,7 +19,6 @@ def _by_type(union: Any) -> dict[str, Any]:
 
 _REQUESTS = _by_type(Request)
 _REPLIES = _by_type(Reply)
-_BOARD_REQUESTS = _by_type(BoardRequest)
 _EVENTS = _by_type(Event)
 
 
@@ -45,9 +42,14 @@ def read_id(frame: bytes) -> RequestId:
     return cast(RequestId, _read_field(frame, "id", RequestId))
 
 
-def board_request_kind(frame: bytes) -> type[BoardRequest] | None:
-    """The class that a frame's `type` names, if it is a board's request. The rest may be broken."""
-    return _BOARD_REQUESTS.get(_read_field(frame, "type", str))
+def request_kind(frame: bytes) -> type[Request] | None:
+    """The class that a frame's `type` names. The rest may be broken."""
+    return _REQUESTS.get(_read_field(frame, "type", str))
+
+
+def read_writer(frame: bytes) -> str | None:
+    """The `writer` of a request, without building the rest of it."""
+    return cast(str | None, _read_field(frame, "writer", Name)) if b"writer" in frame else None
 
 
 def _read_field(frame: bytes, key: str, kind: Any) -> Any:

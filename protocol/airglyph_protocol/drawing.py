@@ -44,6 +44,15 @@ def as_strokes(strokes: Any) -> tuple[Stroke, ...]:
     return tuple(_as_stroke(points, number) for number, points in enumerate(strokes, 1))
 
 
+def as_drawing(drawing_or_strokes: Any, image: bytes | None) -> Drawing:
+    """The ink of a `Drawing`, or of strokes, an image or both, as a caller gave them."""
+    if not isinstance(image, bytes | None):
+        raise InputError(f"image must be the bytes of an image file, not {type(image).__name__}")
+    if isinstance(drawing_or_strokes, Drawing):
+        return Drawing(drawing_or_strokes.strokes, image or drawing_or_strokes.image)
+    return Drawing(as_strokes([] if drawing_or_strokes is None else drawing_or_strokes), image)
+
+
 def _is_list(value: Any) -> bool:
     return isinstance(value, list | tuple) or (isinstance(value, np.ndarray) and value.ndim > 0)
 

@@ -41,3 +41,18 @@ MAX_SESSIONS = 256
 
 MAX_UNDO = 200
 """Changes that one writer can take back on one board."""
+
+MAX_LESSON_BYTES = 2**20
+"""One `teach` message, or the ink of one lesson at 24 bytes a point."""
+
+MAX_SHARED_LESSONS = 1_950
+"""Lessons that count for everyone, in one library or model."""
+
+MAX_SHARED_LESSON_BYTES = 64 * 2**20
+"""The drawings of those lessons."""
+
+MAX_HABITS = 50
+"""Lessons of one writer, in one library or model. A new one displaces the oldest."""
+
+MAX_LISTED_LESSONS = 500
+"""Lessons in one `lesson_list`."""

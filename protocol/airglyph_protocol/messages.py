@@ -3,14 +3,15 @@
 To add one, write its class and name it in `Request` or `Reply`; the codec finds it there.
 """
 
-from typing import Annotated, Literal, Self, TypeAlias
+from typing import Annotated, Literal, Self, TypeAlias, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert, structs
 
 from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate
 from airglyph_protocol.drawing import Drawing, as_strokes
+from airglyph_protocol.errors import InputError
 from airglyph_protocol.events import Event
-from airglyph_protocol.limits import MAX_ID_LENGTH, MAX_LABEL_LENGTH, MAX_POINTS
+from airglyph_protocol.limits import MAX_ID_LENGTH, MAX_LABEL_LENGTH, MAX_LISTED_LESSONS, MAX_POINTS
 
 PROTOCOL_VERSION = 1
 
@@ -24,6 +25,7 @@ Name: TypeAlias = Annotated[str, Meta(min_length=1, max_length=MAX_LABEL_LENGTH)
 Text: TypeAlias = Annotated[str, Meta(max_length=MAX_LABEL_LENGTH)]
 Point: TypeAlias = Annotated[list[float | None], Meta(min_length=2, max_length=3)]
 Pose: TypeAlias = Annotated[list[float | None], Meta(min_length=7, max_length=7)]
+LessonNumber: TypeAlias = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 
 RETRYABLE_CODES = frozenset({"no_session", "busy", "storage_failed"})
 """Errors that mean: not applied; say hello and send it again."""
@@ -33,20 +35,92 @@ class Message(Struct, frozen=True, tag_field="type", omit_defaults=True):
     """A map on the wire, whose `type` is the subclass's tag. Fields at their default are left out."""
 
 
-class Recognize(Message, frozen=True, tag="recognize"):
-    """Asks for the candidates of one drawing: strokes, an encoded image, or both."""
+M = TypeVar("M", bound=Message)
+
+
+def checked(message: M) -> M:
+    """A message that was made in code, if its fields are what the wire allows; or else `InputError`."""
+    try:
+        return convert(structs.asdict(message), type(message), builtin_types=(bytes,))
+    except ValidationError as error:
+        raise InputError(str(error), "bad_message") from None
+
+
+class _Inked(Message, frozen=True):
+    """Carries one drawing: strokes, an encoded image, or both."""
 
     id: RequestId = None
     strokes: list[list[list[float | None]]] | None = None
     image: bytes | None = None
-
-    @classmethod
-    def of(cls, drawing: Drawing, id: RequestId = None) -> Self:
-        return cls(id, [stroke.tolist() for stroke in drawing.strokes] or None, drawing.image)
+    writer: Name | None = None
 
     def drawing(self) -> Drawing:
         """Raises `InputError` for a misshapen point or for more ink than the limits allow."""
         return Drawing(as_strokes(self.strokes or []), self.image or None)
+
+
+class Recognize(_Inked, frozen=True, tag="recognize"):
+    """Asks for the candidates of a drawing. With a `writer`, that writer's habits count."""
+
+    @classmethod
+    def of(cls, drawing: Drawing, id: RequestId = None, writer: str | None = None) -> Self:
+        return cls(id, _listed(drawing), drawing.image, writer)
+
+
+class Teach(_Inked, frozen=True, tag="teach", kw_only=True):
+    """Teaches that a drawing is `label`: to everyone, or as the habit of one `writer`."""
+
+    label: Text
+
+    @classmethod
+    def of(cls, label: str, drawing: Drawing, writer: str | None = None, id: RequestId = None) -> Self:
+        return cls(id, _listed(drawing), drawing.image, writer, label=label)
+
+
+def _listed(drawing: Drawing) -> list[list[list[float | None]]] | None:
+    return [stroke.tolist() for stroke in drawing.strokes] or None
+
+
+class Taught(Message, frozen=True, tag="taught"):
+    """The answer to `Teach`: the lesson is stored and in use. `label` is the one that it went under."""
+
+    id: RequestId
+    lesson: int
+    label: str
+
+
+class Lessons(Message, frozen=True, tag="lessons"):
+    """Asks for the newest `count` lessons numbered below `before`: all, or those that count for `writer`."""
+
+    id: RequestId = None
+    writer: Name | None = None
+    before: LessonNumber | None = None
+    count: Annotated[int, Meta(ge=0, le=MAX_LISTED_LESSONS)] | None = None
+
+
+class Lesson(Struct, frozen=True, omit_defaults=True):
+    """A taught drawing's number, label and Unix time. It is `writer`'s habit, or with None it is shared."""
+
+    lesson: int
+    label: str
+    time: int
+    writer: str | None = None
+
+
+class LessonList(Message, frozen=True, tag="lesson_list"):
+    """The answer to `Lessons`, newest first. `subject` is the library or model that is served."""
+
+    id: RequestId
+    subject: str
+    lessons: list[Lesson]
+    more: bool
+
+
+class Forget(Message, frozen=True, tag="forget", kw_only=True):
+    """Takes lessons back. A number that names none is passed over."""
+
+    id: RequestId = None
+    lessons: list[LessonNumber]
 
 
 class Candidates(Message, frozen=True, tag="candidates"):
@@ -154,6 +228,12 @@ class Choose(Change, frozen=True, tag="choose"):
     index: Annotated[int, Meta(ge=0, lt=CANDIDATE_COUNT)] | None = None
 
 
+class TeachInk(Change, frozen=True, tag="teach_ink"):
+    """Teaches everyone that the pending ink is `label`, and replaces it with that clean symbol."""
+
+    label: Text
+
+
 class Screenshot(Change, frozen=True, tag="screenshot"):
     """The reply to a `capture` event."""
 
@@ -174,8 +254,9 @@ class Events(Message, frozen=True, tag="events"):
     events: list[Event]
 
 
-InkChange: TypeAlias = AddStroke | Erase | Clear | Undo | Redo | Keep | Choose
+InkChange: TypeAlias = AddStroke | Erase | Clear | Undo | Redo | Keep | Choose | TeachInk
 PanelChange: TypeAlias = Validate | Step | More | Screenshot
 BoardRequest: TypeAlias = Hello | Points | InkChange | PanelChange
-Request: TypeAlias = Recognize | BoardRequest
-Reply: TypeAlias = Candidates | Error | Welcome | Done | Events
+LessonRequest: TypeAlias = Teach | Lessons | Forget
+Request: TypeAlias = Recognize | BoardRequest | LessonRequest
+Reply: TypeAlias = Candidates | Error | Welcome | Done | Events | Taught | LessonList

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 import zmq
 
+from airglyph.classroom.learner import Learner
 from airglyph.cli.replay import replay_file
 from airglyph.evaluation.replay_report import summarise
 from airglyph.ink.simulated_board import screenshot
 from airglyph.recognizers.methods import Method
 from airglyph.recognizers.model_file import load_model, save_model
 from airglyph.server import readers
-from airglyph.server.answers import Responder
 from airglyph.server.loop import Server
 from airglyph.server.router import Router
 from airglyph.server.running import in_background, running_server
@@ -84,7 +84,7 @@ def test_members_that_leave_or_stop_reading_are_dropped_while_others_go_on(recog
     line = [[0.5, 0.5]] * 5000
     with (
         Router(0) as router,
-        in_background(server := Server(router, Responder(recognizer), store)),
+        in_background(server := Server(router, Learner(store, recognizer))),
         BoardClient(router.address, writer="w", pause_ms=0) as writer,
         zmq.Context() as context,
         context.socket(zmq.DEALER) as deaf,
@@ -159,7 +159,7 @@ def test_a_recorded_lesson_replays_unchanged_at_any_pace(lesson, paced):
 
 def test_candidates_that_another_model_changes_are_reported(lesson, shapes, tmp_path):
     renamed = [drawing.label.replace("tee", "hammer") for drawing in shapes]
-    save_model(Method(hidden=(20, 200)).build().fit(shapes, renamed), tmp_path / "model")
+    save_model(Method("deep-elm", hidden=(20, 200)).build().fit(shapes, renamed), tmp_path / "model")
     summary = summarise(replay_file(lesson, model=tmp_path / "model"))
     assert re.search(r"Changed \(1\):\n  pause after request \d+: was tee .* now hammer", summary)
 

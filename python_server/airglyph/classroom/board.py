@@ -1,16 +1,19 @@
 """The rules of one board: what each change does to the ink, the history and the writers' offers."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, assert_never
+from typing import assert_never
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
+from airglyph.classroom.learner import Amendment, Learner, Prepared
 from airglyph.classroom.offer import Offer, turn_to
 from airglyph.classroom.polylines import pack_lines, spliced, usable_points
-from airglyph_capture.boards import BoardStore, Item, Move, Size, State
+from airglyph_capture.boards import Item, Move, Size, State
 from airglyph_protocol import limits
+from airglyph_protocol.candidates import Candidate
 from airglyph_protocol.codec import encode
+from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.events import Event, Panel, Put, Ready, Remove, Reset
 from airglyph_protocol.messages import (
@@ -23,11 +26,9 @@ from airglyph_protocol.messages import (
     More,
     Redo,
     Step,
+    TeachInk,
     Undo,
 )
-
-if TYPE_CHECKING:
-    from airglyph.recognizers.recognizer import Recognizer
 
 WIDTH, HEIGHT = 2.0, 1.5
 """Metres."""
@@ -37,15 +38,17 @@ class Board:
     """A board for the length of one transaction, which an `InputError` must roll back.
 
     It gathers what to announce once that is committed: `news` for every member, and the `touched`
-    writers, whose panels have changed.
+    writers, whose panels have changed. `lesson` is the number of a shared lesson that it has stored.
     """
 
-    def __init__(self, store: BoardStore, name: str, recognizer: "Recognizer") -> None:
-        self.stored = store.board(name)
+    def __init__(self, learner: Learner, name: str) -> None:
+        self.stored = learner.store.board(name)
         self.news: list[Event] = []
         self.touched: set[str] = set()
-        self._store = store
-        self._recognizer = recognizer
+        self.lesson: int | None = None
+        self._learner = learner
+        self._store = learner.store
+        self._recognizer = learner.recognizer
 
     def snapshot(self, writer: str) -> list[Event]:
         self._check_room_for_board()
@@ -75,7 +78,22 @@ class Board:
         if offer.revision == self.offer(writer).revision:
             self._set_offer(writer, offer)
 
-    def apply(self, writer: str, change: InkChange | Step | More) -> None:
+    def amendment(self, writer: str, change: InkChange | Step | More) -> Amendment | None:
+        """What the change would do to the shared lessons, if anything."""
+        if isinstance(change, TeachInk):
+            return Amendment(self._learner.example(Drawing(self.stored.pending_ink(writer)), change.label))
+        if isinstance(change, Undo | Redo):
+            edit = self.stored.next_edit(writer, undone=isinstance(change, Redo))
+            example = None if edit is None else self._learner.stored.of_edit(edit)
+            if example and example.lesson and example.writer is None:
+                undoing = Amendment(dropping=frozenset({example.lesson}))
+                return Amendment(example) if isinstance(change, Redo) else undoing
+        return None
+
+    def apply(self, writer: str, change: InkChange | Step | More, prepared: Prepared | None = None) -> None:
+        """`prepared` is the change's `amendment`, if it has one."""
+        if prepared:
+            self._recognizer = prepared.shared.recognizer
         match change:
             case AddStroke():
                 self._add_stroke(writer, change)
@@ -87,6 +105,9 @@ class Board:
                 self._clear(writer)
             case Choose():
                 self._choose(writer, change)
+            case TeachInk():
+                assert prepared
+                self._teach(writer, change, prepared)
             case Undo() | Redo():
                 self._retrace(writer, forward=isinstance(change, Redo))
             case Step() | More():
@@ -126,17 +147,32 @@ class Board:
             raise InputError(
                 f"the server now has no symbol {candidate.label!r}; validate again", "stale_offer"
             )
-        lines = self._recognizer.clean_symbol(candidate, self.stored.pending_ink(writer))
+        ink = self.stored.pending_ink(writer)
+        edit = self._replace_ink(writer, choice.id, candidate, ink)
+        if offer.page or index:
+            self._learner.note_habit(writer, candidate.label, Drawing(ink), edit)
+
+    def _teach(self, writer: str, change: TeachInk, prepared: Prepared) -> None:
+        example = prepared.amendment.adding
+        assert example
+        edit = self._replace_ink(writer, change.id, Candidate(example.label, 1.0), example.drawing().strokes)
+        self.lesson = self._learner.add(example, edit)
+
+    def _replace_ink(self, writer: str, change: str, candidate: Candidate, ink: Sequence[Stroke]) -> int:
+        """Put a clean symbol in place of the pending ink, and return the edit."""
+        lines = self._recognizer.clean_symbol(candidate, ink)
         moves = self._moving_pending(writer, State.OFF)
         symbol = self.stored.add_symbol(
             writer,
-            choice.id,
+            change,
             pack_lines(lines),
             sum(map(len, lines)),
             candidate.label,
             [m.item for m in moves],
         )
-        self._edit(writer, [*moves, Move(symbol, State.OFF, State.SETTLED)])
+        moves.append(Move(symbol, State.OFF, State.SETTLED))
+        self._move(writer, edit := self.stored.add_edit(writer, moves, limits.MAX_UNDO), moves)
+        return edit
 
     def _browse(self, writer: str, change: Step | More) -> None:
         offer = self.offer(writer)

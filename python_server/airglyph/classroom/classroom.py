@@ -2,17 +2,16 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from airglyph.classroom.board import HEIGHT, WIDTH, Board
-from airglyph.classroom.host import Host
+from airglyph.classroom.host import LESSON_QUEUE, Host
+from airglyph.classroom.learner import Amendment, Knowledge, Learner, Prepared
 from airglyph.classroom.members import ABANDONED_S, Members
 from airglyph.classroom.offer import Offer, make_offer
 from airglyph.classroom.session import Session, Waiting, packed
-from airglyph_capture.boards import BoardStore
 from airglyph_capture.database import StorageError
 from airglyph_protocol import limits
 from airglyph_protocol.drawing import Drawing
@@ -33,15 +32,15 @@ from airglyph_protocol.messages import (
     Welcome,
 )
 
-if TYPE_CHECKING:
-    from airglyph.recognizers.recognizer import Recognizer
-
 TICK_S = 0.01
 QUICK_POINTS = 1_700
 """Pending ink of more points is recognised on a worker."""
 
 MAX_WAITING_BYTES = 2 * limits.MAX_MESSAGE_BYTES
 """Changes that one session may have lined up behind a worker's job, each counting as at least 1 KiB."""
+
+MAX_READINGS = 3
+"""Ink is read again if a lesson came while a worker had it, but no stream of lessons holds it for ever."""
 
 _NO_SESSION = "no_session", "this connection has no session; say hello, then send the change again"
 
@@ -51,12 +50,9 @@ _log = logging.getLogger(__name__)
 class Classroom:
     """Every board and its members. One thread may use it, and `clock` gives monotonic seconds."""
 
-    def __init__(
-        self, store: BoardStore, recognizer: "Recognizer", host: Host, clock: Callable[[], float]
-    ) -> None:
+    def __init__(self, learner: Learner, host: Host, clock: Callable[[], float]) -> None:
         self.members = Members()
-        self._store = store
-        self._recognizer = recognizer
+        self._learner = learner
         self._host = host
         self._clock = clock
         self._version = version("airglyph")
@@ -130,7 +126,7 @@ class Classroom:
             self._host.answer(session.client, number, Error(change.id, code, message))
             code, message = _NO_SESSION
 
-    def _advance(self, session: Session, made: Offer | None = None) -> None:
+    def _advance(self, session: Session, made: Offer | Prepared | None = None) -> None:
         """Answer changes until one needs a worker. `made` is what a worker made for the first."""
         while session.waiting:
             number, change, size = session.waiting[0]
@@ -149,20 +145,28 @@ class Classroom:
             self._host.answer(session.client, number, reply)
             made = None
 
-    def _apply(self, session: Session, made: Offer | None) -> Done | Error | None:
+    def _apply(self, session: Session, made: Offer | Prepared | None) -> Done | Error | None:
         """The answer to the first waiting change, or None if a worker has it."""
         change, writer, placed = session.waiting[0].change, session.writer, False
+        prepared = None
         try:
             with self._transaction(session) as board:
                 if board.stored.answered(writer, change.id):
                     return Done(change.id)
-                if made is not None:
+                if isinstance(made, Offer):
                     board.present(writer, made)
                 elif not isinstance(change, Validate | Screenshot):
-                    board.apply(writer, change)
+                    if amendment := board.amendment(writer, change):
+                        if not made or not self._learner.fits(made, amendment):
+                            self._prepare(session, amendment)
+                            return None
+                        prepared = made
+                    board.apply(writer, change, prepared)
                 elif self._read(session, board, change, partial(self._advance, session)):
                     return None
                 board.stored.note_answer(writer, change.id)
+            if prepared:
+                self._learner.adopt(prepared.shared, board.lesson)
             placed = bool(board.news)
         except InputError as error:
             if error.code not in RETRYABLE_CODES:
@@ -178,6 +182,17 @@ class Classroom:
                 twin.pause_ends = None
             session.start_pause(self._clock())
         return Done(change.id)
+
+    def _prepare(self, session: Session, amendment: Amendment) -> None:
+        def work() -> Callable[[], None]:
+            prepared = self._learner.prepare(amendment)
+            return lambda: self._advance(session, prepared) if self._is_open(session) else None
+
+        if not self._host.defer(LESSON_QUEUE, len(amendment.adding.packed) if amendment.adding else 0, work):
+            raise InputError("too many lessons are waiting; send this one later", "busy")
+
+    def _is_open(self, session: Session) -> bool:
+        return self.members.get(session.client) is session
 
     def _end_pause(self, session: Session) -> None:
         twins = self.members.of_writer(session.board, session.writer)
@@ -221,27 +236,39 @@ class Classroom:
             session.tell(packed([Capture(revision)]))
             return False
         drawing = Drawing(ink if image is None or session.send == "both" else (), image)
-        if image is None and sum(map(len, ink)) <= QUICK_POINTS:
-            board.present(session.writer, make_offer(self._recognizer, revision, drawing, ink))
+        knowledge = self._learner.knowledge(session.writer)
+        if image is None and sum(map(len, ink)) <= QUICK_POINTS and knowledge.ready:
+            board.present(session.writer, make_offer(knowledge.recognizer(), revision, drawing, ink))
             return False
+        size = len(image or b"") + sum(stroke.nbytes for stroke in ink)
 
-        def work() -> Callable[[], None]:
+        def work(knowledge: Knowledge, reading: int) -> Callable[[], None]:
             try:
-                made = make_offer(self._recognizer, revision, drawing, ink)
+                made = make_offer(knowledge.recognizer(), revision, drawing, ink)
             except Exception as error:  # noqa: BLE001 - the session must not wait for ever
                 made = Offer(revision, note=refusal_for(None, error).message)
-            return lambda: resume(made) if self.members.get(session.client) is session else None
+            return partial(finish, made, knowledge, reading)
 
-        if not self._host.defer(session.client, len(image or b"") + sum(s.nbytes for s in ink), work):
+        def finish(made: Offer, knowledge: Knowledge, reading: int) -> None:
+            if not self._is_open(session):
+                return
+            with suppress(StorageError):  # `resume` meets it again, and answers
+                latest = self._learner.knowledge(session.writer)
+                stale = latest.key != knowledge.key and reading < MAX_READINGS
+                if stale and self._host.defer(session.client, size, partial(work, latest, reading + 1)):
+                    return
+            resume(made)
+
+        if not self._host.defer(session.client, size, partial(work, knowledge, 1)):
             raise InputError("too many images or large drawings are waiting; send this one later", "busy")
         return True
 
     @contextmanager
     def _transaction(self, session: Session) -> Iterator[Board]:
         """The session's board. What the block does to it is announced only if it reaches the disk."""
-        board = Board(self._store, session.board, self._recognizer)
+        board = Board(self._learner, session.board)
         members = self.members.on_board(session.board)
-        with self._store.transaction():
+        with self._learner.store.transaction():
             yield board
             present = board.touched & {member.writer for member in members}
             panels = {writer: packed([board.panel(writer)]) for writer in present}

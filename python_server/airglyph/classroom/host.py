@@ -5,6 +5,9 @@ from typing import Protocol
 
 from airglyph_protocol.messages import Events, Reply
 
+LESSON_QUEUE = b""
+"""The client under which lessons are deferred, so that each builds on the last. It is no connection."""
+
 
 class Host(Protocol):
     """`client` names a connection, and `number` one of its requests."""
@@ -15,7 +18,10 @@ class Host(Protocol):
         """False if the client has gone or does not read."""
 
     def defer(self, client: bytes, size: int, work: Callable[[], Callable[[], None]]) -> bool:
-        """Run `work` on another thread, then what it returns on this one. False if there is no room."""
+        """Run `work` on another thread, then what it returns on this one. False if there is no room.
+
+        A client's job starts only when its last one has been through both.
+        """
 
     def joining(self, board: str) -> None:
         """A session is about to open on `board`. Called inside a transaction."""

@@ -25,6 +25,7 @@ def main() -> None:
     for name in COMMANDS:
         app.command(name)(getattr(import_module(f"airglyph.cli.{name}"), name))
     app.add_typer(import_module("airglyph.cli.library").library, name="library")
+    app.add_typer(import_module("airglyph.cli.lessons").lessons, name="lessons")
     try:
         app(prog_name="airglyph")
     except (InputError, OSError) as error:

@@ -25,10 +25,12 @@ def serve(
     hidden: options.HiddenOption = None,
     members: options.MembersOption = None,
     combine: options.CombineOption = None,
+    turn: options.TurnOption = None,
     data_dir: Annotated[
         Path | None,
         typer.Option(
-            metavar="DIR", help="Where boards are kept. [default: AIRGLYPH_DATA_DIR, or your data folder]"
+            metavar="DIR",
+            help="Where boards and lessons are kept. [default: AIRGLYPH_DATA_DIR, or your data folder]",
         ),
     ] = None,
     record: Annotated[
@@ -37,20 +39,22 @@ def serve(
     ] = None,
 ) -> None:
     """Keep boards, and answer strokes and screenshots, over ZeroMQ until Ctrl-C."""
-    from airglyph.server.answers import Responder
+    from airglyph.classroom.learner import Learner
+    from airglyph.classroom.teaching import subject_of
     from airglyph.server.loop import Server
     from airglyph.server.router import Router
-    from airglyph_capture.boards import open_boards
+    from airglyph_capture.boards import note_serving_address, open_boards
     from airglyph_capture.database import default_data_dir
     from airglyph_capture.recording import Recorder
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    settings = options.chosen_method(method, hidden, members, combine)
+    settings = options.chosen_method(method, hidden, members, combine, turn)
     _on_stop_signals(_interrupt)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         # The port and the files come before the slow fit, so that a clash is reported at once.
         router = stack.enter_context(Router(port))
-        store = stack.enter_context(open_boards(data_dir or default_data_dir()))
+        store = stack.enter_context(open_boards(folder := data_dir or default_data_dir()))
+        note_serving_address(folder, router.address)
         recorder = None
         if record:
             from airglyph.evaluation.replay_origin import describe_origin
@@ -58,9 +62,11 @@ def serve(
             origin = describe_origin(model, library or options.DEFAULT_LIBRARY, settings)
             recorder = stack.enter_context(Recorder(record, origin))
         recognizer = options.chosen_recognizer(model, library, settings)
-        server = stack.enter_context(Server(router, Responder(recognizer), store, recorder))
+        learner = Learner(store, recognizer, subject_of(model, library or options.DEFAULT_LIBRARY))
+        server = stack.enter_context(Server(router, learner, recorder))
         _on_stop_signals(server.stop)
-        print(f"Ready with {len(recognizer.classes_)} symbols (Ctrl-C stops) on {router.address}", flush=True)
+        symbols = len(learner.recognizer.classes_)
+        print(f"Ready with {symbols} symbols (Ctrl-C stops) on {router.address}", flush=True)
         server.run()
 
 

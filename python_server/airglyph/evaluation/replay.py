@@ -14,11 +14,12 @@ from airglyph_protocol.board_client import BoardClient
 from airglyph_protocol.client import Client
 from airglyph_protocol.codec import decode_reply
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Candidates, Done, Error, Hello, Reply
+from airglyph_protocol.messages import Candidates, Done, Error, Hello, LessonList, Reply, Taught
 
 MIN_RECORDED_ACCURACY = 1.0
 MIN_LABELLED_ACCURACY = 0.8
 _MAX_CONNECTIONS = 32  # macOS lets a process open 256 files, and a connection takes four with its server
+_WentThrough = Done | Taught | LessonList
 
 
 @dataclass(frozen=True)
@@ -88,8 +89,8 @@ def play(
 ) -> Replay:
     """Send the requests of `path` to `address`, in order, each after the reply to the one before.
 
-    With `paced`, none is sent before its recorded time. Board sessions are played only with `own_boards`,
-    which says that the server's boards were restored from this recording and are nobody's work. Raises
+    With `paced`, none is sent before its recorded time. Board sessions and teaching need `own_boards`,
+    which says that the server's store was restored from this recording and is nobody's work. Raises
     `InputError` for a file that cannot be played and `TimeoutError` if the server does not answer.
     """
     recorded = is_recording(path)
@@ -118,9 +119,9 @@ def _outcomes(
     try:
         for step in steps:
             hello = step.action.hello if step.action else None
-            if hello and not own_boards:
+            if (hello or step.teaches) and not own_boards:
                 raise InputError(
-                    "replaying board sessions would change that server's boards; leave out --address"
+                    "replaying this would change that server's boards or lessons; leave out --address"
                 )
             key = step.client, hello
             if key not in clients:
@@ -137,7 +138,7 @@ def _outcomes(
                 reply = decode_reply(client.exchange(step.frames))
             latency_ms = (time.perf_counter() - sent) * 1000
             # Changes that went through again are left out, so that they cannot pad the accuracy.
-            if not (isinstance(reply, Done) and isinstance(step.expected, Done | None)):
+            if not (isinstance(reply, _WentThrough) and isinstance(step.expected, _WentThrough | None)):
                 yield Outcome(step.name, step.expected, reply, latency_ms)
     finally:
         for client in clients.values():

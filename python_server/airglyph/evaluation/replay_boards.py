@@ -35,7 +35,7 @@ class BoardAction(NamedTuple):
 
 
 def stored_rows(path: Path) -> Iterator[tuple[str, Sequence[Any]]]:
-    """What the recording's boards held before it began, for `BoardStore.restore`."""
+    """What the recording's boards and lessons held before it began, for `BoardStore.restore`."""
     entries = read_entries(path, warn=False)
     return ((entry.table, entry.row) for entry in entries if isinstance(entry, Stored))
 

@@ -4,7 +4,8 @@ from pathlib import Path, PureWindowsPath
 
 import msgspec
 
-from airglyph.libraries.library import shipped_libraries
+from airglyph.classroom.teaching import library_places
+from airglyph.libraries.library import library_names
 from airglyph.recognizers.methods import Method
 from airglyph_capture.recording import ServedBy, read_header
 from airglyph_protocol.errors import InputError
@@ -14,9 +15,7 @@ def describe_origin(model: Path | None, library: str, method: Method) -> ServedB
     """Paths are made absolute, so that a replay works from any folder."""
     if model is not None:
         return ServedBy(model=model.resolve().as_posix())
-    if library not in shipped_libraries() and (path := Path(library).resolve()).exists():
-        library = (path if path.is_dir() else path.parent).as_posix()
-    return ServedBy(library, msgspec.to_builtins(method))
+    return ServedBy(",".join(library_places(library)), msgspec.to_builtins(method))
 
 
 def find_origin(recording: Path) -> tuple[Path | None, str | None, Method]:
@@ -25,8 +24,9 @@ def find_origin(recording: Path) -> tuple[Path | None, str | None, Method]:
     if served_by.model is not None:
         return _locate(served_by.model, recording), None, Method()
     library = served_by.library
-    if library is not None and "/" in library:
-        library = str(_locate(library, recording))
+    if library is not None:
+        parts = library_names(library)
+        library = ",".join(str(_locate(part, recording)) if "/" in part else part for part in parts)
     try:
         return None, library, msgspec.convert(served_by.method, Method)
     except msgspec.ValidationError as error:

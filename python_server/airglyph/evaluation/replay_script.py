@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 import numpy as np
 
 from airglyph.evaluation.replay_boards import BoardAction, result_of
 from airglyph_capture.drawings import read_drawings
 from airglyph_capture.recording import Paused, Received, Sent, read_entries
-from airglyph_protocol.codec import board_request_kind, decode_reply, decode_request, encode
+from airglyph_protocol.codec import decode_reply, decode_request, encode, request_kind
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.events import Panel
@@ -22,10 +22,12 @@ from airglyph_protocol.messages import (
     BoardRequest,
     Error,
     Events,
+    Forget,
     Hello,
     Points,
     Recognize,
     Reply,
+    Teach,
 )
 
 LONGEST_DRAWING_S = 60.0
@@ -46,56 +48,72 @@ class Step:
     expected: Reply | str | None = None
     action: BoardAction | None = None
     """Set for a request in a board's session, and then played in place of `frames`."""
+    teaches: bool = False
+    """Whether it would change the server's lessons."""
 
 
 def recorded_steps(path: Path) -> Iterator[Step]:
     """The requests of a recording, timed from the first.
 
-    Those of board sessions come in the order in which they took effect, and others in that of arrival.
+    They come in the order in which they took effect: a recognition on arrival, since it gets the lessons of
+    that moment, and a change to a board or to the lessons on being answered.
     """
     script = _Script(path)
     for entry in read_entries(path):
         if isinstance(entry, Received):
-            yield from script.received(entry)
+            script.received(entry)
         elif isinstance(entry, Sent):
-            yield from script.sent(entry)
+            script.sent(entry)
         elif isinstance(entry, Paused):
-            yield from script.paused(entry)
-    yield from script.steps.values()
+            script.paused(entry)
+        yield from script.take(to_the_end=False)
+    yield from script.take(to_the_end=True)
 
 
 class _Script:
-    """Pairs requests with their replies, and yields each step once its expectation is known."""
+    """Pairs requests with their replies, and gives up each step once its expectation is known."""
 
     def __init__(self, path: Path) -> None:
-        self.steps: dict[int, Step] = {}
         self._path = path
-        self._waiting: deque[int] = deque()
+        self._queue: deque[Step | int] = deque()  # a number holds the place of a step in `_placed`
+        self._placed: dict[int, Step] = {}
         self._answered: set[int] = set()
         self._on_boards: dict[int, tuple[Step, BoardRequest]] = {}
+        self._teaching: dict[int, Step] = {}
         self._hellos: dict[bytes, Hello] = {}
         self._panels: dict[bytes, Panel] = {}
         self._first_ms: float | None = None
         self._last_number = 0
 
-    def received(self, entry: Received) -> Iterator[Step]:
+    def take(self, to_the_end: bool) -> Iterator[Step]:
+        while self._queue and (
+            to_the_end or isinstance(first := self._queue[0], Step) or first in self._answered
+        ):
+            if isinstance(step := self._queue.popleft(), int):
+                self._answered.discard(step)
+                step = self._placed.pop(step)
+            yield step
+
+    def received(self, entry: Received) -> None:
         if entry.number <= self._last_number:
             raise InputError(f"request {entry.number} is out of order").at(str(self._path))
         self._last_number = entry.number
         # Behind a delimiter, no frame of a multipart request can be taken for its envelope.
         frames = [b"", *entry.frames] if len(entry.frames) > 1 else entry.frames
         step = Step(f"request {entry.number}", entry.client, self._due_s(entry.t_ms), frames)
-        request = _board_request(entry.frames)
-        if board_request_kind(entry.frames[0]) is Points:
+        kind, request = request_kind(entry.frames[0]), _board_request(entry.frames)
+        if kind is Points:
             if request:
-                yield from self._in_session(step, request, None)
+                self._in_session(step, request, None)
         elif request:
             self._on_boards[entry.number] = step, request
+        elif kind in (Teach, Forget):
+            self._teaching[entry.number] = replace(step, teaches=True)
         else:
-            self.steps[entry.number] = step
-            self._waiting.append(entry.number)
+            self._placed[entry.number] = step
+            self._queue.append(entry.number)
 
-    def sent(self, entry: Sent) -> Iterator[Step]:
+    def sent(self, entry: Sent) -> None:
         if entry.answers is None:
             if isinstance(pushed := self._decode(entry.frame, "an event"), Events):
                 for event in pushed.events:
@@ -107,26 +125,28 @@ class _Script:
             if not isinstance(reply, Error):
                 if isinstance(request, Hello):
                     self._hellos[step.client] = request
-                yield from self._in_session(step, request, result_of(request, self._panels.get(step.client)))
+                self._in_session(step, request, result_of(request, self._panels.get(step.client)))
             elif reply.code not in _NOT_APPLIED and not isinstance(request, Hello):
-                yield from self._in_session(step, request, reply)
-        elif entry.answers in self.steps:
-            step = self.steps[entry.answers]
+                self._in_session(step, request, reply)
+        elif entry.answers in self._teaching:
+            step = self._teaching.pop(entry.answers)
+            reply = self._decode(entry.frame, step.name)
+            if not (isinstance(reply, Error) and reply.code in _NOT_APPLIED):
+                self._queue.append(replace(step, expected=reply))
+        elif entry.answers in self._placed:
+            step = self._placed[entry.answers]
             reply = self._decode(entry.frame, step.name)
             if not (isinstance(reply, Error) and reply.code in _CIRCUMSTANTIAL):
-                self.steps[entry.answers] = replace(step, expected=reply)
+                self._placed[entry.answers] = replace(step, expected=reply)
             self._answered.add(entry.answers)
-            while self._waiting and self._waiting[0] in self._answered:
-                self._answered.remove(self._waiting[0])
-                yield self.steps.pop(self._waiting.popleft())
 
-    def paused(self, entry: Paused) -> Iterator[Step]:
+    def paused(self, entry: Paused) -> None:
         step = Step(f"pause after request {self._last_number}", entry.client, self._due_s(entry.t_ms), [])
-        return self._in_session(step, None, result_of(None, self._panels.get(entry.client)))
+        self._in_session(step, None, result_of(None, self._panels.get(entry.client)))
 
-    def _in_session(self, step: Step, request: BoardRequest | None, expected: Reply | None) -> Iterator[Step]:
+    def _in_session(self, step: Step, request: BoardRequest | None, expected: Reply | None) -> None:
         if hello := self._hellos.get(step.client):
-            yield replace(step, expected=expected, action=BoardAction(hello, request))
+            self._queue.append(replace(step, expected=expected, action=BoardAction(hello, request)))
 
     def _due_s(self, t_ms: float) -> float:
         self._first_ms = t_ms if self._first_ms is None else self._first_ms
@@ -156,7 +176,7 @@ def labelled_steps(path: Path) -> Iterator[Step]:
 
 def _board_request(frames: list[bytes]) -> BoardRequest | None:
     """None for any other request, and for one that is refused whatever the boards hold."""
-    if len(frames) == 1 and board_request_kind(frames[0]):
+    if len(frames) == 1 and request_kind(frames[0]) in get_args(BoardRequest):
         with suppress(InputError):
             request = cast(BoardRequest, decode_request(frames[0]))
             if not isinstance(request, Hello) or request.protocol == PROTOCOL_VERSION:

@@ -1,32 +1,25 @@
 """What a request outside any session is answered with. Knows no socket, and any thread may call it."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from airglyph.classroom.classroom import refusal_for
+from airglyph.classroom.learner import Knowledge
 from airglyph_protocol.codec import decode_request, encode, read_id
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.messages import Candidates, Error, Recognize
-
-if TYPE_CHECKING:
-    from airglyph.recognizers.recognizer import Recognizer
 
 QUICK_BYTES = 48 * 1024
 """The largest message of strokes that counts as quick: about 1,700 timed points."""
 
 
-class Responder:
-    """Turns any frame but a board's request into exactly one encoded reply."""
-
-    def __init__(self, recognizer: "Recognizer") -> None:
-        self.recognizer = recognizer
-
-    def answer(self, frame: bytes) -> bytes:
-        try:
-            request = cast(Recognize, decode_request(frame))
-            recognition = self.recognizer.recognize(request.drawing())
-            return encode(Candidates(request.id, recognition.candidates, recognition.unknown))
-        except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
-            return encode(refusal_for(read_id(frame), error))
+def recognized(frame: bytes, knowledge: Knowledge) -> bytes:
+    """Exactly one encoded reply for a `recognize`, or for a frame that names no request."""
+    try:
+        request = cast(Recognize, decode_request(frame))
+        recognition = knowledge.recognizer().recognize(request.drawing())
+        return encode(Candidates(request.id, recognition.candidates, recognition.unknown))
+    except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
+        return encode(refusal_for(read_id(frame), error))
 
 
 def is_quick(frame: bytes) -> bool:

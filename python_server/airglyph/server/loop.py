@@ -13,16 +13,29 @@ from typing import NamedTuple, Self, cast
 
 import zmq
 
-from airglyph.classroom.classroom import Classroom
-from airglyph.server.answers import Responder, is_quick, refusal
+from airglyph.classroom.classroom import Classroom, refusal_for
+from airglyph.classroom.host import LESSON_QUEUE
+from airglyph.classroom.learner import Amendment, Learner, Prepared, check_lesson_size
+from airglyph.server.answers import is_quick, recognized, refusal
 from airglyph.server.backlog import Backlog
 from airglyph.server.readers import Reader
 from airglyph.server.router import Delivery, Router
-from airglyph_capture.boards import BoardStore
+from airglyph_capture.database import StorageError
 from airglyph_capture.recording import Recorder
-from airglyph_protocol.codec import board_request_kind, decode_request, encode
+from airglyph_protocol.codec import decode_request, encode, read_id, read_writer, request_kind
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import BoardRequest, Events, Points, Reply, Welcome
+from airglyph_protocol.messages import (
+    BoardRequest,
+    Error,
+    Events,
+    LessonRequest,
+    Lessons,
+    Points,
+    Recognize,
+    Reply,
+    Teach,
+    Welcome,
+)
 
 WORKERS = 4
 BACKLOG_BYTES = 128 * 2**20
@@ -46,16 +59,14 @@ class Server:
     def __init__(
         self,
         router: Router,
-        responder: Responder,
-        store: BoardStore,
+        learner: Learner,
         recorder: Recorder | None = None,
         backlog_bytes: int = BACKLOG_BYTES,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self.classroom = Classroom(store, responder.recognizer, self, clock)
+        self.classroom = Classroom(learner, self, clock)
         self._router = router
-        self._responder = responder
-        self._store = store
+        self._learner = learner
         self._recorder = recorder
         self._clock = clock
         self._numbers = count(1)
@@ -67,6 +78,7 @@ class Server:
         self._stopping = False
         self._alarm, self._bell = socket.socketpair()
         self._bell.setblocking(False)
+        self._record(lambda recorder: recorder.rows(learner.stored.excerpt()))
 
     def run(self) -> None:
         """Serve in this thread. Every request that was taken in is answered before it returns."""
@@ -124,7 +136,7 @@ class Server:
         return self._backlog.add(client, _Job(client, work, cancel), max(size, _LEAST_JOB_BYTES))
 
     def joining(self, board: str) -> None:
-        self._record(lambda recorder: recorder.stored(board, self._store.excerpt(board)))
+        self._record(lambda recorder: recorder.stored(board, self._learner.store.excerpt(board)))
 
     def paused(self, client: bytes) -> None:
         self._record(lambda recorder: recorder.paused(client))
@@ -132,30 +144,59 @@ class Server:
     def _take(self, number: int, delivery: Delivery) -> None:
         client, (frame, *surplus) = delivery.client, delivery.frames
         self._record(lambda recorder: recorder.received(number, client, delivery.frames))
-        kind = board_request_kind(frame)
+        kind = request_kind(frame)
         if kind is not Points:
             self._envelopes[number] = delivery.envelope
         try:
             if surplus:
                 raise InputError("a message is one frame, and this one has several", "bad_message")
-            if kind is None:
+            if kind in (Recognize, None):
                 self._recognize(client, number, frame)
                 return
-            request = cast(BoardRequest, decode_request(frame))
-        except InputError as error:
+            if kind is Teach:
+                check_lesson_size(len(frame))
+            request = decode_request(frame)
+        except (InputError, StorageError) as error:
             if kind is not Points:
-                self._send(number, refusal(frame, error.code, str(error)))
+                self._send(number, encode(refusal_for(read_id(frame), error)))
+            return
+        if isinstance(request, LessonRequest):
+            self._attend(number, request, len(frame))
         else:
-            self.classroom.take(client, number, request, len(frame))
+            self.classroom.take(client, number, cast(BoardRequest, request), len(frame))
+
+    def _attend(self, number: int, request: LessonRequest, size: int, made: Prepared | None = None) -> None:
+        """Answer a request about lessons, or have a worker prepare it and come back here."""
+        try:
+            learner = self._learner
+            result = learner.page(request) if isinstance(request, Lessons) else learner.attempt(request, made)
+        except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
+            self._send(number, encode(refusal_for(request.id, error)))
+            return
+        if not isinstance(result, Amendment):
+            self._send(number, encode(result))
+            return
+
+        def work() -> Callable[[], None]:
+            return partial(self._attend, number, request, size, learner.prepare(result))
+
+        def refuse(message: str) -> None:
+            self._send(number, encode(Error(request.id, "busy", message)))
+
+        # Decoded points take about eight times their bytes on the wire.
+        if not self.defer(LESSON_QUEUE, 8 * size, work, partial(refuse, "the server is stopping")):
+            refuse("too many lessons are waiting; send this one later")
 
     def _recognize(self, client: bytes, number: int, frame: bytes) -> None:
+        knowledge = self._learner.knowledge(read_writer(frame))
+
         def work() -> Callable[[], None]:
-            return partial(self._send, number, self._responder.answer(frame))
+            return partial(self._send, number, recognized(frame, knowledge))
 
         def cancel() -> None:
             self._send(number, refusal(frame, "busy", "the server is stopping"))
 
-        if is_quick(frame):
+        if knowledge.ready and is_quick(frame):
             work()()
         elif not self.defer(client, len(frame), work, cancel):
             raise InputError("too many images or large drawings are waiting; send this one later", "busy")

@@ -5,7 +5,7 @@ from contextlib import contextmanager, nullcontext
 from threading import Thread
 from typing import TYPE_CHECKING
 
-from airglyph.server.answers import Responder
+from airglyph.classroom.learner import Learner
 from airglyph.server.loop import Server
 from airglyph.server.router import Router
 from airglyph_capture.boards import BoardStore, open_boards
@@ -21,12 +21,12 @@ def running_server(
 ) -> Iterator[str]:
     """Serve on a free loopback port inside the block, and yield the address.
 
-    Without `store`, boards are kept in memory and end with the block.
+    Without `store`, boards and lessons are kept in memory and end with the block.
     """
     with (
         nullcontext(store) if store else open_boards(None) as boards,
         Router(0) as router,
-        in_background(Server(router, Responder(recognizer), boards, recorder)),
+        in_background(Server(router, Learner(boards, recognizer), recorder)),
     ):
         yield router.address
 

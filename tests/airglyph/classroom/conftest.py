@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from airglyph.classroom.classroom import Classroom
+from airglyph.classroom.learner import Learner
 from airglyph.ink.geometry import bounds
 from airglyph_capture.boards import open_boards
 from airglyph_protocol.candidates import Candidate, Recognition
@@ -29,6 +30,9 @@ class Diagonals:
         if drawing.image == b"fault":
             raise RuntimeError("private detail")
         return Recognition([Candidate(label, 1 / 8) for label in self.labels[:count]], unknown=False)
+
+    def taught(self, lessons):
+        raise InputError("this method cannot learn", "cannot_learn")
 
     def symbol(self, label):
         return SimpleNamespace(title=label.upper()) if label in self.labels else None
@@ -79,7 +83,8 @@ class Room:
         """As after a kill: nothing is flushed or answered."""
         self.stack.close()
         self.store, self.jobs = self.stack.enter_context(open_boards(self.folder)), []
-        self.classroom = Classroom(self.store, self.recognizer, self, lambda: self.now)
+        self.learner = Learner(self.store, self.recognizer)
+        self.classroom = Classroom(self.learner, self, lambda: self.now)
 
     def join(self, writer="ann", **settings):
         member = Member(self, writer, settings)
