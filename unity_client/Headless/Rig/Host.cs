@@ -44,7 +44,7 @@ namespace Airglyph.Rig
             this.session = session;
             this.options = options;
             session.ConnectionChanged += status => afterUpdate.Enqueue(() => Report.Connection(status));
-            session.CandidatesOffered += page => afterUpdate.Enqueue(() => Report.Candidates(page, SinceClick()));
+            session.CandidatesOffered += page => afterUpdate.Enqueue(() => Report.Candidates(page, session.IsUnknown, SinceClick()));
             session.SymbolChosen += choice => afterUpdate.Enqueue(() => Report.Choice(choice));
             session.ChangeRefused += error => afterUpdate.Enqueue(() => Report.Refusal(error));
             session.ScreenshotRequested += request => afterUpdate.Enqueue(() => Capture(request));

@@ -1,7 +1,10 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.Linq;
+using System.Numerics;
 using System.Threading;
+using Airglyph.Controls;
 using Airglyph.Pens;
 using Airglyph.Wire;
 
@@ -63,6 +66,9 @@ namespace Airglyph.Rig
                 case StepKind.Mark:
                     Report.Mark(step.Word, host.Frames, session);
                     break;
+                case StepKind.Press:
+                    Press(step);
+                    break;
                 case StepKind.Wait when step.Word == "candidates":
                     Wait(() => session.IsSettled && session.Candidates.Count > 0, "candidates", step.Source);
                     break;
@@ -75,6 +81,23 @@ namespace Airglyph.Rig
                     KeepPace();
                     host.Frame(reading);
                     break;
+            }
+        }
+
+        private void Press(Step step)
+        {
+            TextLabel label = session.Labels.FirstOrDefault(shown => shown.Text == step.Word);
+            if (label.Text == null)
+            {
+                throw new RigException($"{step.Source}: no text on show reads \"{step.Word}\"");
+            }
+            Reading pointing = reading;
+            pointing.Tracked = true;
+            pointing.Controller = new BoardPose(BoardFrame.LocalToBoard(label.Position) - Vector3.UnitZ, Quaternion.Identity);
+            for (int frame = 0; frame < 3; frame++)
+            {
+                pointing.Trigger = frame % 2;
+                host.Frame(pointing);
             }
         }
 

@@ -121,11 +121,12 @@ namespace Airglyph.Rig
                 (StepKind.Pen, Word(fields, "pen", "ray", "planar")),
                 (StepKind.Wait, Word(fields, "wait", "candidates", "stored")),
                 (StepKind.Mark, Word(fields, "mark")),
+                (StepKind.Press, Word(fields, "press")),
             }.Where(step => step.Word != null).ToArray();
             double? time = Number(fields, "t");
             if (words.Length + (time.HasValue ? 1 : 0) != 1)
             {
-                throw Fault("a line must have exactly one of \"t\", \"pen\", \"wait\" and \"mark\"");
+                throw Fault("a line must have exactly one of \"t\", \"pen\", \"wait\", \"mark\" and \"press\"");
             }
             if (time is not double now)
             {

@@ -14,8 +14,8 @@ namespace Airglyph.Rig
         public static void Connection(LinkStatus status) =>
             Print(new { type = "connection", state = status.State.ToString(), reason = status.Reason });
 
-        public static void Candidates(IReadOnlyList<SymbolCandidate> candidates, double? milliseconds) =>
-            Print(new { type = "candidates", candidates = candidates.Select(one => new { label = one.Label, score = one.Score }), ms = milliseconds });
+        public static void Candidates(IReadOnlyList<SymbolCandidate> candidates, bool unknown, double? milliseconds) =>
+            Print(new { type = "candidates", candidates = candidates.Select(one => new { label = one.Label, score = one.Score }), unknown, ms = milliseconds });
 
         public static void Choice(SymbolChoice choice)
         {

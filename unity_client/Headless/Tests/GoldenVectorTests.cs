@@ -186,7 +186,22 @@ namespace Airglyph.Wire.Tests
                 "step" => MessageEncoder.Encode(new StepChange(id, map.Get("by").AsInt())),
                 "choose" => MessageEncoder.Encode(new ChooseChange(id, map.Get("offer").AsLong(), map.Find("index")?.AsInt())),
                 "screenshot" => MessageEncoder.Encode(new ScreenshotChange(id, map.Get("ticket").AsLong(), map.Get("image").AsBytes())),
-                "recognize" => MessageEncoder.Encode(new Recognize(id, map.Find("strokes")?.AsArray(Points), map.Find("image")?.AsBytes())),
+                "recognize" => MessageEncoder.Encode(new Recognize(id, map.Find("strokes")?.AsArray(Points), map.Find("image")?.AsBytes())
+                {
+                    Writer = Text("writer"),
+                }),
+                "teach" => MessageEncoder.Encode(new Teach(id, Text("label"), map.Find("strokes")?.AsArray(Points), map.Find("image")?.AsBytes())
+                {
+                    Writer = Text("writer"),
+                }),
+                "teach_ink" => MessageEncoder.Encode(new TeachInkChange(id, Text("label"))),
+                "lessons" => MessageEncoder.Encode(new ListLessons(id)
+                {
+                    Writer = Text("writer"),
+                    Before = map.Find("before")?.AsLong(),
+                    Count = map.Find("count")?.AsInt(),
+                }),
+                "forget" => MessageEncoder.Encode(new Forget(id, map.Get("lessons").AsArray(lesson => lesson.AsLong()))),
                 _ => MessageEncoder.Encode(new CommandChange(id, Named<Command>("type").Value)),
             };
         }

@@ -29,5 +29,11 @@ namespace Airglyph
 
         /// <summary>Opens the keyboard for the writer's name.</summary>
         EditName,
+
+        /// <summary>Opens the keyboard for a name under which everyone is taught the pending ink.</summary>
+        Teach,
+
+        /// <summary>Opens the list of what has been taught.</summary>
+        ShowLessons,
     }
 }

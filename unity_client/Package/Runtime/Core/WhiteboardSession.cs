@@ -50,7 +50,7 @@ namespace Airglyph
             Settings.Name = string.IsNullOrEmpty(Settings.Name) ? hello.Name ?? "" : Settings.Name;
             mirror = new BoardMirror(hello.Writer);
             changes = new WriterChanges(link);
-            panels = new ControlPanels(mirror.Pool.Take("controls", 4096));
+            panels = new ControlPanels(mirror.Pool.Take("controls", 4096), new LessonBrowser(hello.Writer, link.NewId, TrySend));
             pointer = new PenPointer(mirror.Pool.Take("cursor"));
             pen = new Pen(link.NewId);
             pen.PointAdded += OnPoint;
@@ -111,6 +111,9 @@ namespace Airglyph
         /// </summary>
         public IReadOnlyList<SymbolCandidate> Candidates => changes.Candidates;
 
+        /// <summary>Whether the ink is probably none of the <see cref="Candidates"/>, nor any other symbol.</summary>
+        public bool IsUnknown => changes.IsOffering && changes.Panel.Unknown;
+
         /// <summary>An index into <see cref="Candidates"/>.</summary>
         public int Selected => changes.Panel.Selected;
 
@@ -161,6 +164,12 @@ namespace Airglyph
                 case WhiteboardAction.EditName:
                     panels.Keyboard.Open("Your name", Settings.Name, Rename);
                     break;
+                case WhiteboardAction.Teach when IsReady && changes.HasInk:
+                    panels.Keyboard.Open("Name this symbol", "", Teach);
+                    break;
+                case WhiteboardAction.ShowLessons when IsReady:
+                    panels.Lessons.Open();
+                    break;
                 default:
                     // Were these queued, presses that seemed to do nothing would all strike at once later.
                     Notify(IsReady ? changes.Ask(action, now) : NotReady);
@@ -176,6 +185,9 @@ namespace Airglyph
                 Notify(IsReady ? changes.Choose(index) : NotReady);
             }
         }
+
+        /// <summary>Teaches everyone that the pending ink is the symbol of this name, which then replaces it.</summary>
+        public void Teach(string name) => Notify(IsReady ? changes.Teach(name) : NotReady);
 
         /// <summary>Answers a <see cref="ScreenshotRequest"/>, in that frame or a later one.</summary>
         public void SendScreenshot(long ticket, byte[] png) =>
@@ -201,6 +213,7 @@ namespace Airglyph
                 work += mirror.Apply(message);
                 Announce(message);
                 changes.Apply(message);
+                panels.Lessons.Apply(message);
             }
 
             changes.SendHeldStrokes();
@@ -258,7 +271,7 @@ namespace Airglyph
                 Play(Ticks.Hover);
             }
 
-            bool begins = trigger.Pressed && !pointer.OnPanel && !panels.Keyboard.IsOpen;
+            bool begins = trigger.Pressed && !pointer.OnPanel && !panels.IsModal;
             if (begins && changes.IsBackedUp)
             {
                 Notify(WriterChanges.OutboxFull);
@@ -269,7 +282,7 @@ namespace Airglyph
 
         private void ReadButtons(in WhiteboardInput input)
         {
-            WhiteboardAction action = buttons.Read(input, now, pen.IsDown || panels.Keyboard.IsOpen);
+            WhiteboardAction action = buttons.Read(input, now, pen.IsDown || panels.IsModal);
             Choose(buttons.Digit);
             if (action != WhiteboardAction.None)
             {
@@ -281,11 +294,7 @@ namespace Airglyph
         private void Click(Control control)
         {
             Play(Ticks.Click);
-            if (control.Key != null)
-            {
-                panels.Keyboard.Strike(control.Key);
-            }
-
+            panels.Strike(control);
             Choose(control.Candidate);
             Perform(control.Action);
         }
@@ -320,16 +329,16 @@ namespace Airglyph
         {
             if ((Settings.Name ?? "") != (hello.Name ?? ""))
             {
-                hello = new Hello(hello.Writer)
-                {
-                    Name = string.IsNullOrEmpty(Settings.Name) ? null : Settings.Name,
-                    Board = hello.Board,
-                    Send = hello.Send,
-                    PauseMs = hello.PauseMs,
-                    Client = hello.Client,
-                };
+                hello = hello.Renamed(Settings.Name);
                 link.Rejoin(hello);
             }
+        }
+
+        private bool TrySend(Request request)
+        {
+            string refusal = IsReady ? changes.Send(request) : NotReady;
+            Notify(refusal);
+            return refusal == null;
         }
 
         private void Notify(string text)
@@ -363,6 +372,8 @@ namespace Airglyph
             AskingToClear = now < askToClearUntil,
             Typing = panels.Keyboard.IsOpen,
             KeyboardVersion = panels.Keyboard.Version,
+            Browsing = panels.Lessons.IsOpen,
+            LessonsVersion = panels.Lessons.Version,
             Hover = pointer.Hover,
         };
     }

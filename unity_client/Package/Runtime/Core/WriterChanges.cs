@@ -109,6 +109,7 @@ namespace Airglyph
             WhiteboardAction.Confirm when unansweredChoice != null => null,
             WhiteboardAction.Confirm when IsOffering => now < confirmFrom ? null : Choose(null),
             WhiteboardAction.Confirm => HasInk ? Send(Command.Validate) : "Draw a symbol first",
+            WhiteboardAction.Teach => "Draw a symbol first",
             WhiteboardAction.Previous => IsOffering ? Send(new StepChange(link.NewId(), -1)) : null,
             WhiteboardAction.Next => IsOffering ? Send(new StepChange(link.NewId(), 1)) : null,
             WhiteboardAction.MoreCandidates => IsOffering ? Send(Command.More) : null,
@@ -121,13 +122,10 @@ namespace Airglyph
         };
 
         /// <summary>With no index the server takes its selection, which includes any step still on its way.</summary>
-        public string Choose(int? index)
-        {
-            var choice = new ChooseChange(link.NewId(), Panel.Offer, index);
-            string refusal = Send(choice);
-            unansweredChoice = unseenChoice = refusal == null ? choice.Id : null;
-            return refusal;
-        }
+        public string Choose(int? index) => ReplaceInk(new ChooseChange(link.NewId(), Panel.Offer, index));
+
+        public string Teach(string name) =>
+            string.IsNullOrWhiteSpace(name) ? "A symbol needs a name; nothing was taught" : ReplaceInk(new TeachInkChange(link.NewId(), name));
 
         public string Send(Request request)
         {
@@ -138,6 +136,13 @@ namespace Airglyph
 
             unanswered.Add(request.Id);
             return null;
+        }
+
+        private string ReplaceInk(Request choice)
+        {
+            string refusal = Send(choice);
+            unansweredChoice = unseenChoice = refusal == null ? choice.Id : null;
+            return refusal;
         }
 
         private string Send(Command command)

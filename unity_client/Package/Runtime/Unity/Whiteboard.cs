@@ -83,6 +83,9 @@ namespace Airglyph.Engine
         /// <summary>Chooses one of the candidates shown, counted from 0.</summary>
         public void Choose(int index) => Session?.Choose(index);
 
+        /// <summary>Teaches everyone that the pending ink is the symbol of this name.</summary>
+        public void Teach(string symbol) => Session?.Teach(symbol);
+
         public void Erase() => Session?.Perform(WhiteboardAction.Erase);
 
         public void Undo() => Session?.Perform(WhiteboardAction.Undo);

@@ -35,6 +35,10 @@ namespace Airglyph.Board
         public bool Contains(Vector2 point) =>
             point.X >= Left && point.X <= Right && point.Y >= Top && point.Y <= Bottom;
 
+        /// <summary>0 for a point inside.</summary>
+        public float DistanceTo(Vector2 point) =>
+            Vector2.Distance(point, Vector2.Clamp(point, new Vector2(Left, Top), new Vector2(Right, Bottom)));
+
         public Box Grown(float margin) =>
             new Box(Left - margin, Top - margin, Width + (2 * margin), Height + (2 * margin));
     }

@@ -12,9 +12,11 @@ namespace Airglyph.Controls
         public const int Slots = 5;
 
         private const float Gap = 0.02f;
-        private const float CardHeight = 0.255f;
+        private const float CardHeight = 0.29f;
         private const float SymbolSize = 0.135f;
         private const float LineHeight = 0.045f;
+        private const float TitleSize = 0.031f;
+        private const float TitleHeight = 0.078f;
 
         public static void Draw(ControlCanvas canvas, PanelEvent panel)
         {
@@ -34,7 +36,7 @@ namespace Airglyph.Controls
             }
 
             var footer = new Box(tray.Left + 0.008f, tray.Bottom - LineHeight - 0.005f, tray.Width - 0.016f, LineHeight);
-            canvas.Text(footer, panel.Unknown ? "This may be none of these" : null, Paint.Warning, LabelAnchor.Left);
+            canvas.Text(footer, panel.Unknown ? "This is probably no symbol: keep it as ink, or teach it" : null, Paint.Warning, LabelAnchor.Left);
             canvas.Text(footer, Invariant($"Page {panel.Page + 1} of {Math.Max(panel.Pages, 1)}"), Paint.Muted, LabelAnchor.Right);
         }
 
@@ -54,8 +56,8 @@ namespace Airglyph.Controls
 
             float score = candidate.Score > 0 ? MathF.Min(candidate.Score, 1) : 0;
             float top = corner.Y + SymbolSize + 0.008f;
-            canvas.Text(new Box(card.Left, top, card.Width, LineHeight), candidate.Title ?? candidate.Label, Paint.Dark);
-            canvas.Text(new Box(card.Left, top + LineHeight, card.Width, LineHeight), Invariant($"{100 * score:0}%"), Paint.Accent);
+            canvas.WrappedText(new Box(card.Left, top, card.Width, TitleHeight), candidate.Title ?? candidate.Label, TitleSize, Paint.Dark);
+            canvas.Text(new Box(card.Left, top + TitleHeight, card.Width, LineHeight), score < 0.01f ? "<1%" : Invariant($"{100 * score:0}%"), Paint.Accent);
             canvas.Mesh.AddBox(new Box(card.Left, card.Bottom - 0.008f, card.Width * score, 0.008f), Paint.ScoreBar);
         }
     }

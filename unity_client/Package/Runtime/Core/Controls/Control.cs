@@ -1,16 +1,18 @@
 using Airglyph.Board;
+using Airglyph.Wire;
 
 namespace Airglyph.Controls
 {
-    /// <summary>Something to click: it has an action, a candidate's index or a key of the keyboard.</summary>
+    /// <summary>Something to click: it has an action, a candidate's index or a key of the keyboard or of the list of lessons.</summary>
     internal readonly struct Control
     {
-        public Control(Box box, WhiteboardAction action = WhiteboardAction.None, int candidate = -1, string key = null)
+        public Control(Box box, WhiteboardAction action = WhiteboardAction.None, int candidate = -1, string key = null, ListedLesson lesson = null)
         {
             Box = box;
             Action = action;
             Candidate = candidate;
             Key = key;
+            Lesson = lesson;
         }
 
         public Box Box { get; }
@@ -20,5 +22,7 @@ namespace Airglyph.Controls
         public int Candidate { get; }
 
         public string Key { get; }
+
+        public ListedLesson Lesson { get; }
     }
 }

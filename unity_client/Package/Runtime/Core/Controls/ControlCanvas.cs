@@ -14,6 +14,9 @@ namespace Airglyph.Controls
         private const float SmallestText = 0.028f;
         private const float Padding = 0.012f;
 
+        // Past the middle of any gap between controls, and short of a dimmed neighbour.
+        private const float Reach = 0.011f;
+
         private readonly List<TextLabel> labels = new List<TextLabel>();
         private readonly List<Control> controls = new List<Control>();
         private readonly List<Box> panels = new List<Box>();
@@ -68,13 +71,26 @@ namespace Airglyph.Controls
                 return;
             }
 
-            float room = (box.Width - (2 * Padding)) / TextLabel.CharacterWidth;
-            text = OneLine(text, (int)(room / SmallestText));
-            float x = anchor == LabelAnchor.Left ? box.Left + Padding
-                : anchor == LabelAnchor.Right ? box.Right - Padding
-                : box.Centre.X;
-            Vector3 position = BoardFrame.BoardToLocal(new Vector3(x, box.Centre.Y, Paint.Text.Z));
-            labels.Add(new TextLabel(text, position, MathF.Min(TextSize, room / text.Length), color, anchor));
+            text = OneLine(text, (int)(Room(box) / SmallestText));
+            Label(box, text, MathF.Min(TextSize, Room(box) / text.Length), color, anchor);
+        }
+
+        /// <summary>Centred text of a fixed size, on a second line if it needs one, and then cut short.</summary>
+        public void WrappedText(in Box box, string text, float size, Rgba color)
+        {
+            int limit = (int)(Room(box) / size);
+            text = OneLine(text, int.MaxValue).Trim();
+            if (text.Length <= limit)
+            {
+                Label(box, text, size, color, LabelAnchor.Centre);
+                return;
+            }
+
+            int end = Math.Max(text.LastIndexOf(' ', limit), text.LastIndexOf('-', limit - 1) + 1);
+            end = end > 0 ? end : WholeCharacters(text, limit);
+            float half = box.Height / 2;
+            Label(new Box(box.Left, box.Top, box.Width, half), text.Substring(0, end), size, color, LabelAnchor.Centre);
+            Label(new Box(box.Left, box.Top + half, box.Width, half), OneLine(text.Substring(end).TrimStart(), limit), size, color, LabelAnchor.Centre);
         }
 
         public bool Covers(in PenAim aim)
@@ -90,18 +106,17 @@ namespace Airglyph.Controls
             return false;
         }
 
-        /// <summary>An index into <see cref="Controls"/>, or -1.</summary>
+        /// <summary>An index into <see cref="Controls"/>, or -1. In the gap between two, it is the nearer.</summary>
         public int ControlAt(Vector2 point)
         {
+            (int nearest, float least) = (-1, Reach);
             for (int index = 0; index < controls.Count; index++)
             {
-                if (controls[index].Box.Contains(point))
-                {
-                    return index;
-                }
+                float distance = controls[index].Box.DistanceTo(point);
+                (nearest, least) = distance < least ? (index, distance) : (nearest, least);
             }
 
-            return -1;
+            return nearest;
         }
 
         public bool TryFind(WhiteboardAction action, out Vector2 centre)
@@ -111,15 +126,28 @@ namespace Airglyph.Controls
             return index >= 0;
         }
 
+        /// <summary>The characters that fit across a box, times their size.</summary>
+        private static float Room(in Box box) => (box.Width - (2 * Padding)) / TextLabel.CharacterWidth;
+
+        private static int WholeCharacters(string text, int length) => char.IsHighSurrogate(text[length - 1]) ? length - 1 : length;
+
         private static string OneLine(string text, int limit)
         {
             if (text.Length > limit)
             {
-                int kept = limit - 3;
-                text = text.Substring(0, char.IsHighSurrogate(text[kept - 1]) ? kept - 1 : kept) + "...";
+                text = text.Substring(0, WholeCharacters(text, limit - 3)) + "...";
             }
 
             return text.Replace('\n', ' ').Replace('\r', ' ').Replace('\t', ' ');
+        }
+
+        private void Label(in Box box, string text, float size, Rgba color, LabelAnchor anchor)
+        {
+            float x = anchor == LabelAnchor.Left ? box.Left + Padding
+                : anchor == LabelAnchor.Right ? box.Right - Padding
+                : box.Centre.X;
+            Vector3 position = BoardFrame.BoardToLocal(new Vector3(x, box.Centre.Y, Paint.Text.Z));
+            labels.Add(new TextLabel(text, position, size, color, anchor));
         }
     }
 }

@@ -2,16 +2,34 @@ using Airglyph.Board;
 
 namespace Airglyph.Controls
 {
-    /// <summary>The status line, menu, candidate panel and keyboard, drawn again only when what they show changes.</summary>
+    /// <summary>The status line, menu, candidate panel, keyboard and lessons, drawn again only when what they show changes.</summary>
     internal sealed class ControlPanels
     {
         private ControlState drawn;
 
-        public ControlPanels(BoardMesh mesh) => Canvas = new ControlCanvas(mesh);
+        public ControlPanels(BoardMesh mesh, LessonBrowser lessons) => (Canvas, Lessons) = (new ControlCanvas(mesh), lessons);
 
         public ControlCanvas Canvas { get; }
 
         public PointerKeyboard Keyboard { get; } = new PointerKeyboard();
+
+        public LessonBrowser Lessons { get; }
+
+        /// <summary>Whether the keyboard or the lessons are open, so that nothing else responds.</summary>
+        public bool IsModal => Keyboard.IsOpen || Lessons.IsOpen;
+
+        /// <summary>Presses a control of the keyboard or the lessons; any other does nothing.</summary>
+        public void Strike(in Control control)
+        {
+            if (control.Key != null && Keyboard.IsOpen)
+            {
+                Keyboard.Strike(control.Key);
+            }
+            else if (control.Key != null && Lessons.IsOpen)
+            {
+                Lessons.Strike(control);
+            }
+        }
 
         public void Show(in ControlState state)
         {
@@ -26,6 +44,12 @@ namespace Airglyph.Controls
             if (state.Typing)
             {
                 Keyboard.Draw(Canvas);
+                return;
+            }
+
+            if (state.Browsing)
+            {
+                Lessons.Draw(Canvas);
                 return;
             }
 

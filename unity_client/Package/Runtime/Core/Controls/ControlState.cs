@@ -24,6 +24,8 @@ namespace Airglyph.Controls
         public bool AskingToClear;
         public bool Typing;
         public int KeyboardVersion;
+        public bool Browsing;
+        public int LessonsVersion;
         public int Hover;
 
         public readonly bool SameAs(in ControlState other) =>
@@ -31,7 +33,7 @@ namespace Airglyph.Controls
                 == (other.Link, other.BoardName, other.Ready, other.WaitingStrokes, other.Panel, other.Offering, other.HasInk, other.Notice)
             && (Input, MouseReason, Aim, Holding, Pen, Hand, Name)
                 == (other.Input, other.MouseReason, other.Aim, other.Holding, other.Pen, other.Hand, other.Name)
-            && (AskingToClear, Typing, KeyboardVersion, Hover)
-                == (other.AskingToClear, other.Typing, other.KeyboardVersion, other.Hover);
+            && (AskingToClear, Typing, KeyboardVersion, Browsing, LessonsVersion, Hover)
+                == (other.AskingToClear, other.Typing, other.KeyboardVersion, other.Browsing, other.LessonsVersion, other.Hover);
     }
 }

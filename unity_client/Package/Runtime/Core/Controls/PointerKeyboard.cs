@@ -7,7 +7,6 @@ namespace Airglyph.Controls
     internal sealed class PointerKeyboard
     {
         private const int MaxLength = 32;
-        private const float Gap = 0.012f;
 
         private static readonly string[] CharacterRows = { "1234567890", "qwertyuiop", "asdfghjkl'", "zxcvbnm-._" };
         private static readonly string[] CommandRow = { "Cancel", "Shift", "Space", "Delete", "Done" };
@@ -75,13 +74,7 @@ namespace Airglyph.Controls
 
         private static void Key(ControlCanvas canvas, Box box, string key) => canvas.Button(new Control(box, key: key), key);
 
-        private static Box Cell(int row, int column, int columns)
-        {
-            Box area = Layout.Keyboard;
-            float width = (area.Width - Gap) / columns;
-            float height = (area.Height - Gap) / (CharacterRows.Length + 2);
-            return new Box(area.Left + Gap + (column * width), area.Top + Gap + (row * height), width - Gap, height - Gap);
-        }
+        private static Box Cell(int row, int column, int columns) => Layout.Cell(Layout.Keyboard, row, CharacterRows.Length + 2, column, columns);
 
         private void SetText(string value)
         {

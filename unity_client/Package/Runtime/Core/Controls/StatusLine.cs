@@ -65,9 +65,9 @@ namespace Airglyph.Controls
         private static string Buttons(in ControlState state)
         {
             bool mouse = state.Input == InputKind.Mouse;
-            if (state.Typing)
+            if (state.Typing || state.Browsing)
             {
-                return mouse ? "Click: press a key" : "Trigger: press a key";
+                return (mouse ? "Click: press a " : "Trigger: press a ") + (state.Typing ? "key" : "button");
             }
 
             string draw = mouse ? "Left button: draw" : "Trigger: draw";
@@ -78,9 +78,9 @@ namespace Airglyph.Controls
 
             string text = state.Offering
                 ? (mouse ? "Space: confirm   1-5: choose   Wheel: step   M: more   K: keep   Del: erase"
-                    : "Pad centre: confirm   Left, right: step   Up: more   Hold down: erase")
+                    : "Pad centre: confirm   Left, right: step   Top: more   Hold bottom: erase")
                 : !state.HasInk ? draw
-                : draw + (mouse ? "   Space: recognise   K: keep   Del: erase" : "   Pad centre: recognise   Hold pad down: erase");
+                : draw + (mouse ? "   Space: recognise   K: keep   Del: erase" : "   Pad centre: recognise   Hold pad bottom: erase");
             return text
                 + (!state.Panel.CanUndo ? "" : mouse ? "   Z: undo" : "   Hold grip: undo")
                 + (mouse && state.Panel.CanRedo ? "   Y: redo" : "");

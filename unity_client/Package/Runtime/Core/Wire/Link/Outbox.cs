@@ -58,7 +58,7 @@ namespace Airglyph.Wire
         {
             StrokeChange stroke => stroke.Points.LongLength * (PointBytes + RawBytes + 2 * PoseBytes),
             ScreenshotChange screenshot => screenshot.Image.Length,
-            Recognize drawing => (drawing.Image?.Length ?? 0) + (drawing.Strokes?.Sum(points => points.LongLength * PointBytes) ?? 0),
+            DrawingRequest drawing => (drawing.Image?.Length ?? 0) + (drawing.Strokes?.Sum(points => points.LongLength * PointBytes) ?? 0),
             _ => 0,
         };
     }

@@ -38,7 +38,7 @@ namespace Airglyph.Wire
         public bool IsRetryable => Code == "no_session" || Code == "busy" || Code == "storage_failed";
     }
 
-    /// <summary>The answer to <see cref="Recognize"/>, best first. Its candidates have a label and a score only.</summary>
+    /// <summary>The answer to <see cref="Recognize"/>, best first. Its candidates have no title or lines.</summary>
     public sealed class CandidatesReply : Reply
     {
         public Candidate[] Candidates { get; set; } = Array.Empty<Candidate>();
@@ -50,6 +50,11 @@ namespace Airglyph.Wire
         public string Label { get; set; }
         public string Title { get; set; }
         public float Score { get; set; }
+
+        /// <summary>Degrees clockwise from the clean symbol, after any mirroring. Null in a panel, whose Lines are turned already.</summary>
+        public float? Angle { get; set; }
+
+        public bool Mirrored { get; set; }
 
         /// <summary>The clean symbol, centred in the unit square.</summary>
         public Vector2[][] Lines { get; set; } = Array.Empty<Vector2[]>();

@@ -31,6 +31,14 @@ namespace Airglyph.Wire
                     Candidates = map.Get("candidates").AsArray(Candidate),
                     Unknown = map.Get("unknown").AsBool(),
                 },
+                "taught" => new Taught { Id = Id(map), Lesson = map.Get("lesson").AsLong(), Label = map.Get("label").AsString() },
+                "lesson_list" => new LessonList
+                {
+                    Id = Id(map),
+                    Subject = map.Get("subject").AsString(),
+                    Lessons = map.Get("lessons").AsArray(Lesson),
+                    More = map.Get("more").AsBool(),
+                },
                 "events" => new EventBatch { First = map.Get("first").AsLong(), Events = map.Get("events").AsArray(Event) },
                 _ => null,
             };
@@ -87,7 +95,21 @@ namespace Airglyph.Wire
                 Label = map.Get("label").AsString(),
                 Title = (map.Find("title") ?? map.Get("label")).AsString(),
                 Score = map.Get("score").AsFloat(),
+                Angle = map.Find("angle")?.AsFloat(),
+                Mirrored = map.Find("mirrored")?.AsBool() ?? false,
                 Lines = map.Find("lines")?.AsArray(Polyline) ?? Array.Empty<Vector2[]>(),
+            };
+        }
+
+        private static ListedLesson Lesson(MessagePackValue value)
+        {
+            MessagePackMap map = value.AsMap();
+            return new ListedLesson
+            {
+                Lesson = map.Get("lesson").AsLong(),
+                Label = map.Get("label").AsString(),
+                Time = map.Get("time").AsLong(),
+                Writer = map.Find("writer")?.AsString(),
             };
         }
 

@@ -39,11 +39,18 @@ namespace Airglyph.Wire
             StepChange step => new Fields("step", step.Id).Number("by", step.By),
             ChooseChange choice => new Fields("choose", choice.Id).Number("offer", choice.Offer).Number("index", choice.Index),
             ScreenshotChange shot => new Fields("screenshot", shot.Id).Number("ticket", shot.Ticket).Binary("image", shot.Image),
-            Recognize drawing => new Fields("recognize", drawing.Id)
-                .Rows("strokes", drawing.Strokes, (writer, stroke) => WriteRows(writer, stroke, Point))
-                .Binary("image", drawing.Image),
+            TeachInkChange ink => new Fields("teach_ink", ink.Id).Text("label", ink.Label),
+            Recognize drawing => Drawing("recognize", drawing),
+            Teach lesson => Drawing("teach", lesson).Text("label", lesson.Label),
+            ListLessons list => new Fields("lessons", list.Id).Text("writer", list.Writer).Number("before", list.Before).Number("count", list.Count),
+            Forget forget => new Fields("forget", forget.Id).Rows("lessons", forget.Lessons, (writer, lesson) => writer.Write(lesson)),
             _ => throw new ArgumentNullException(nameof(request)),
         }).ToArray();
+
+        private static Fields Drawing(string type, DrawingRequest drawing) => new Fields(type, drawing.Id)
+            .Rows("strokes", drawing.Strokes, (writer, stroke) => WriteRows(writer, stroke, Point))
+            .Binary("image", drawing.Image)
+            .Text("writer", drawing.Writer);
 
         private static void Point(MessagePackWriter writer, TimedPoint point)
         {

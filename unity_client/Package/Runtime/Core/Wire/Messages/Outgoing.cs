@@ -27,6 +27,13 @@ namespace Airglyph.Wire
         public int? PauseMs { get; set; }
 
         public string Client { get; set; }
+
+        internal Hello Renamed(string name)
+        {
+            var hello = (Hello)MemberwiseClone();
+            hello.Name = string.IsNullOrEmpty(name) ? null : name;
+            return hello;
+        }
     }
 
     /// <summary>A message that gets one final reply with its id, which comes from <see cref="IServerLink.NewId"/>.</summary>
@@ -90,10 +97,10 @@ namespace Airglyph.Wire
         public byte[] Image { get; }
     }
 
-    /// <summary>Asks what a drawing shows, apart from any board. Either part may be null; a time of NaN is left out.</summary>
-    public sealed class Recognize : Request
+    /// <summary>Carries a drawing, apart from any board. Either part may be null; a time of NaN is left out.</summary>
+    public abstract class DrawingRequest : Request
     {
-        public Recognize(string id, TimedPoint[][] strokes, byte[] image = null) : base(id)
+        private protected DrawingRequest(string id, TimedPoint[][] strokes, byte[] image) : base(id)
         {
             Strokes = strokes;
             Image = image;
@@ -101,5 +108,14 @@ namespace Airglyph.Wire
 
         public TimedPoint[][] Strokes { get; }
         public byte[] Image { get; }
+        public string Writer { get; set; }
+    }
+
+    /// <summary>Asks what a drawing shows. With a Writer, that writer's habits count.</summary>
+    public sealed class Recognize : DrawingRequest
+    {
+        public Recognize(string id, TimedPoint[][] strokes, byte[] image = null) : base(id, strokes, image)
+        {
+        }
     }
 }
