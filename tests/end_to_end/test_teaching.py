@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 from airglyph.classroom.learner import Learner
+from airglyph.classroom.teaching import open_learner
 from airglyph.cli import options
 from airglyph.cli.replay import replay_file
+from airglyph.recognizers.methods import Method
+from airglyph.recognizers.model_file import save_model
 from airglyph.server.loop import Server
 from airglyph.server.router import Router
 from airglyph.server.running import in_background, running_server
@@ -128,3 +131,15 @@ def test_the_command_goes_through_the_server_if_one_runs_or_else_to_the_folder(
     assert lessons("forget", 1) == "Forgot 1 lesson.\n"
     subject, row = lessons("list").splitlines()
     assert (subject, row.split()[0], row.split()[3:]) == ("technical", "2", ["vee", "for", "everyone"])
+
+
+def test_the_default_method_learns_from_python_and_a_later_server_knows_it(shapes, tmp_path, start_server):
+    save_model(Method().build().fit(shapes), model := tmp_path / "shapes.model")
+    with open_learner(model=model, data_dir=tmp_path) as learner:
+        learner.teach("vee", VEE)
+    served = start_server("--model", model, "--data-dir", tmp_path)
+    with Client(served.address) as client:
+        assert best(client, [[[10, 10], [21, 31], [30, 9]]]) == "vee"
+        assert [best(client, drawing) for drawing in shapes[:3]] == ["cross", "square", "tee"]
+    with pytest.raises(InputError, match="another server"), open_learner(model=model, data_dir=tmp_path):
+        pass
