@@ -80,5 +80,5 @@ def shapes(shapes_file):
 @pytest.fixture(scope="session")
 def shapes_model(shapes_file, shapes):
     path = shapes_file.with_name("shapes.model")
-    save_model(Method(hidden=(20, 200)).build().fit(shapes), path)
+    save_model(Method("deep-elm", hidden=(20, 200)).build().fit(shapes), path)
     return path

@@ -43,7 +43,7 @@ def changed_model(tmp_path_factory, shapes):
     """Calls a tee by a name that is awkward for terminals and XML."""
     labels = [drawing.label.replace("tee", "<t>&\x1b[2J") for drawing in shapes]
     path = tmp_path_factory.mktemp("changed") / "changed.model"
-    save_model(Method(hidden=(20, 200)).build().fit(shapes, labels), path)
+    save_model(Method("deep-elm", hidden=(20, 200)).build().fit(shapes, labels), path)
     return path
 
 
@@ -107,7 +107,7 @@ def test_pauses_are_kept_only_at_the_recorded_pace(shapes_model, tmp_path, monke
 
 
 def test_a_library_is_found_again_with_its_method(tmp_path):
-    method = Method(hidden=(7, 8), members=3, combine=Rule.MAX)
+    method = Method("deep-elm", hidden=(7, 8), members=3, combine=Rule.MAX)
     with Recorder(tmp_path / "r", describe_origin(None, "floorplan", method)):
         assert find_origin(tmp_path / "r") == (None, "floorplan", method)
 

@@ -75,7 +75,7 @@ def dash(number):
 @pytest.fixture
 def model(tmp_path):
     drawings = [Drawing((np.array([[0.0, 0], [1, slope]]),), label=str(slope)) for slope in (0, 1, -1)]
-    save_model(Method(hidden=(5, 10), members=1).build().fit(drawings * 4), tmp_path / "model")
+    save_model(Method("deep-elm", hidden=(5, 10), members=1).build().fit(drawings * 4), tmp_path / "model")
     return tmp_path / "model"
 
 

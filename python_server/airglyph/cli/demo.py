@@ -13,6 +13,7 @@ from airglyph.cli.options import (
     LibraryOption,
     MembersOption,
     MethodOption,
+    TurnOption,
     chosen_method,
 )
 
@@ -26,6 +27,7 @@ def demo(
     hidden: HiddenOption = None,
     members: MembersOption = None,
     combine: CombineOption = None,
+    turn: TurnOption = None,
 ) -> None:
     """Send simulated drawings to a real server, print its candidates and save a picture of each stage."""
     from airglyph.evaluation.demo import ask, describe, simulated_drawings, summarise
@@ -36,7 +38,7 @@ def demo(
     from airglyph_protocol.client import Client
     from airglyph_protocol.errors import InputError
 
-    settings = chosen_method(method, hidden, members, combine)
+    settings = chosen_method(method, hidden, members, combine, turn)
     symbols = load_library(library or DEFAULT_LIBRARY)
     try:
         output.mkdir(parents=True, exist_ok=True)

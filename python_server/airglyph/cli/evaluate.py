@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli.console import showing_progress
-from airglyph.cli.options import CombineOption, DataArgument, MembersOption, MethodOption, chosen_method
+from airglyph.cli.options import (
+    CombineOption,
+    DataArgument,
+    MembersOption,
+    MethodOption,
+    TurnOption,
+    chosen_method,
+)
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,6 +38,7 @@ def evaluate(
     ] = None,
     members: MembersOption = None,
     combine: CombineOption = None,
+    turn: TurnOption = None,
     rotations: Annotated[
         bool | None,
         typer.Option(help="deep-elm: only with rotations (DB1), or only without. [default: both]"),
@@ -58,7 +66,7 @@ def evaluate(
         hidden = [",".join(map(str, size)) for size in experiment.PAPER_SIZES]
         members = experiment.PAPER_MEMBERS if members is None else members
     sizes: list[str | None] = [*hidden] if hidden else [None]
-    methods = [chosen_method(method, size, members, combine) for size in sizes]
+    methods = [chosen_method(method, size, members, combine, turn) for size in sizes]
     drawings = list(read_drawings(data))
     if per_label is not None:
         drawings = splits.cap_per_label(drawings, per_label, seed)

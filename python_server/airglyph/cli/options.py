@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from airglyph.cli.console import showing_progress
-from airglyph.recognizers.methods import Method, MethodName, Rule
+from airglyph.recognizers.methods import Method, MethodName, Rule, Turn
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ ModelOption = Annotated[Path | None, typer.Option("--model", metavar="FILE", hel
 LibraryOption = Annotated[
     str | None,
     typer.Option(
-        "--library", metavar="NAME", help=f"A symbol library or its folder. [default: {DEFAULT_LIBRARY}]"
+        "--library",
+        metavar="NAME",
+        help=f"A symbol library or its folder, or several joined by commas. [default: {DEFAULT_LIBRARY}]",
     ),
 ]
 MethodOption = Annotated[
@@ -47,6 +49,14 @@ MembersOption = Annotated[
 CombineOption = Annotated[
     Rule | None, typer.Option("--combine", help=f"deep-elm: the ensemble's rule. [default: {Method.combine}]")
 ]
+TurnOption = Annotated[
+    Turn | None,
+    typer.Option(
+        "--turn",
+        help="kernel-elm: whether a turned or mirrored symbol is the same symbol. "
+        "[default: auto, which follows the library or the training drawings]",
+    ),
+]
 
 
 def parse_hidden(text: str) -> tuple[int, ...]:
@@ -58,14 +68,20 @@ def parse_hidden(text: str) -> tuple[int, ...]:
 
 
 def chosen_method(
-    name: MethodName | None, hidden: str | None, members: int | None, combine: Rule | None
+    name: MethodName | None, hidden: str | None, members: int | None, combine: Rule | None, turn: Turn | None
 ) -> Method:
-    """The method that the options describe; those left out keep their defaults."""
+    """The method that the options describe; those left out keep their defaults.
+
+    A setting that only deep-elm has chooses that method.
+    """
+    if name is None and (hidden, members, combine) != (None, None, None):
+        name = MethodName.DEEP_ELM
     given: dict[str, Any] = {
         "name": name,
         "hidden": None if hidden is None else parse_hidden(hidden),
         "members": members,
         "combine": combine,
+        "turn": turn,
     }
     return Method(**{key: value for key, value in given.items() if value is not None})
 

@@ -19,13 +19,14 @@ def recognize(
     hidden: options.HiddenOption = None,
     members: options.MembersOption = None,
     combine: options.CombineOption = None,
+    turn: options.TurnOption = None,
 ) -> None:
     """Print five candidates for each drawing."""
     import msgspec
 
     from airglyph_capture.drawings import read_each
 
-    chosen = options.chosen_method(method, hidden, members, combine)
+    chosen = options.chosen_method(method, hidden, members, combine, turn)
     drawings, originals, first = tee(read_each(data), 3)
     next(first)  # a broken file is reported before any model is fitted
     del first

@@ -36,6 +36,7 @@ def replay(
     hidden: options.HiddenOption = None,
     members: options.MembersOption = None,
     combine: options.CombineOption = None,
+    turn: options.TurnOption = None,
     pace: Annotated[Pace, typer.Option(help="Flat out, or with the recorded pauses.")] = Pace.FAST,
     min_accuracy: Annotated[
         float | None,
@@ -57,7 +58,7 @@ def replay(
 
     if junit and junit.exists() and any(p and p.exists() and junit.samefile(p) for p in (file, model)):
         raise InputError(f"--junit would overwrite {junit}, which this replay reads")
-    given = (method, hidden, members, combine)
+    given = (method, hidden, members, combine, turn)
     result = replay_file(
         file,
         address=address,

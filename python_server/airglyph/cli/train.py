@@ -18,13 +18,14 @@ def train(
     hidden: options.HiddenOption = None,
     members: options.MembersOption = None,
     combine: options.CombineOption = None,
+    turn: options.TurnOption = None,
 ) -> None:
     """Fit a model to labelled drawings."""
     from airglyph.recognizers.model_file import check_replaceable, save_model
     from airglyph_capture.drawings import read_drawings
 
     started = time.perf_counter()
-    chosen = options.chosen_method(method, hidden, members, combine)
+    chosen = options.chosen_method(method, hidden, members, combine, turn)
     check_replaceable(output)
     with showing_progress():
         drawings = list(track(read_drawings(data), "Reading drawings"))

@@ -120,13 +120,17 @@ class Hand:
     ) -> Points:
         """Shift, scale and tilt each line by itself, which opens the joints between them."""
         shift, change = self.carelessness * _complex_normal((2, len(template.lines)), rng)
-        change = _PART_SCALE * change.real + 1j * _PART_TILT * change.imag
+        bubbles = np.array([line.closed and line.end - line.start < 1.2 for line in template.lines])
+        change = (_PART_SCALE + 0.13 * bubbles) * change.real.clip(-2, 2) + 1j * _PART_TILT * change.imag
         moved: Points = points + _PART_SHIFT * shift[line] + change[line] * (points - template.centres[line])
         return moved
 
     def _misjudge_shape(self, points: Points, rng: np.random.Generator) -> Points:
-        """Draw one side larger than the other, bend, stretch, slant and tilt."""
-        errors = (self.carelessness * rng.standard_normal(9)).tolist()
+        """Draw the middle or one side larger than the rest, bend, stretch, slant and tilt."""
+        errors = (self.carelessness * rng.standard_normal(12)).tolist()
+        middle = np.exp(-np.square(np.square(np.abs(points) / 0.4)))
+        swelling = min(max(0.17 * errors[9] - 0.05 * self.carelessness, -0.45), 0.3)
+        points = points + middle * (swelling * points + 0.035 * complex(errors[10], errors[11]))
         x, y = points.real, points.imag
         across, down = np.cos(3 * x), np.cos(3 * y)
         x, y = (

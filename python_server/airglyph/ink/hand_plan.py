@@ -20,8 +20,9 @@ _CORNER_PAUSE = 0.05
 _RUN_ON = 2.0
 """How far a line is continued past each end, for overshoot and long leads."""
 _TOUCHING = 1e-3
-_USUAL_LEAD, _LEAD_SPREAD, _LONGEST_LEAD = 0.17, 0.5, 1.0
-_COPIES_LEADS = 0.3
+_USUAL_LEAD, _LEAD_SPREAD, _LONGEST_LEAD = 0.17, 0.55, 1.5
+_COPIES_LEADS = 0.2
+_UNEVEN_LEADS = 2.0
 """The share of drawings whose leads are about as long as the clean ones. The rest have stubs."""
 
 
@@ -144,7 +145,10 @@ def plan(template: Template, overshoot: float, rng: np.random.Generator) -> list
             start = _pick(line.corners, begin) if line.corners else start + begin * (end - start)
             end += start - line.start
         meant = line.leads if copies_leads else (usual_lead, usual_lead)
-        first, last = (min(meant[side] * 1.3 ** miss[2 + side], _LONGEST_LEAD) for side in (0, 1))
+        first, last = (
+            min(meant[side] * (1.3 if copies_leads else _UNEVEN_LEADS) ** miss[2 + side], _LONGEST_LEAD)
+            for side in (0, 1)
+        )
         start += line.leads[0] - first if line.leads[0] else slip * miss[0]
         end += last - line.leads[1] if line.leads[1] else slip * (miss[1] + 0.3)
         stops = [start, max(start, end)]

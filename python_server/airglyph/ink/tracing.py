@@ -14,14 +14,20 @@ from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 
 
-def lines_of(drawing: Drawing) -> tuple[list[Stroke], bool]:
-    """The ink in the unit box, and whether it was traced, so that its order and direction mean nothing."""
+def strokes_or_centre_line(drawing: Drawing) -> list[Stroke] | MatLike:
+    """The cleaned strokes if they have a finite point, else the thinned ink of the image."""
     try:
-        return clean(drawing.strokes), False
+        return clean(drawing.strokes)
     except InputError:
         if drawing.image is None:
             raise
-    return trace(centre_line.from_ink(find_ink(decode(drawing.image)))), True
+    return centre_line.from_ink(find_ink(decode(drawing.image)))
+
+
+def lines_of(drawing: Drawing) -> list[Stroke]:
+    """The ink as polylines in the unit box."""
+    ink = strokes_or_centre_line(drawing)
+    return ink if isinstance(ink, list) else trace(ink)
 
 
 def trace(line: MatLike) -> list[Stroke]:

@@ -1,6 +1,8 @@
 """A recogniser for a library, fitted to simulated drawings of its symbols."""
 
 import hashlib
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -12,15 +14,16 @@ from airglyph.libraries.cache import cached_model
 from airglyph.libraries.library import Library, Symbol
 from airglyph.progress import track
 from airglyph.recognizers.clean_symbol import CleanSymbol
-from airglyph.recognizers.methods import Method
+from airglyph.recognizers.methods import Method, MethodName, Turn
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_protocol.drawing import Drawing
 
 FIT_SEED = 0
 """The seed of the drawings that a library's model learns from. Test it with any other."""
 
-FIT_PER_SYMBOL = 144
-
+_QUARTER_TURN_DRAWINGS = 144  # of each symbol, for deep-elm
+_EXEMPLARS = 6000  # in all, for kernel-elm
+_EXEMPLARS_A_FORM = (8, 100)
 _DRAWINGS_PER_WRITER = 4
 _PACKAGE = Path(__file__).parents[1]
 _SHAPES_THE_MODEL = ("ink", "recognizers", "libraries")
@@ -53,15 +56,43 @@ def _poses(symbol: Symbol) -> list[tuple[bool, int, Template]]:
 
 def fit_library(library: Library, method: Method) -> Recognizer:
     """`method` fitted to simulated drawings of `library`; from the cache after the first time."""
+    if method.turn != Turn.AUTO:
+        free = method.turn == Turn.ANY
+        symbols = {label: replace(s, turn=free, mirror=free) for label, s in library.symbols.items()}
+        library = replace(library, symbols=symbols)
 
     def fit() -> Recognizer:
         symbols = {
-            label: CleanSymbol(label, symbol.title, symbol.forms[0], symbol.turn, symbol.mirror)
+            label: CleanSymbol(
+                label, symbol.title, symbol.forms[0], symbol.turn, symbol.mirror, designed=True
+            )
             for label, symbol in library.symbols.items()
         }
-        return method.build().fit(simulate(library, FIT_PER_SYMBOL, FIT_SEED), symbols=symbols)
+        if method.name == MethodName.DEEP_ELM:
+            return method.build().fit(simulate(library, _QUARTER_TURN_DRAWINGS, FIT_SEED), symbols=symbols)
+        return method.build().fit(_at_every_angle(library), symbols=symbols)
 
     return cached_model(cache_key(library, method), fit)
+
+
+def _at_every_angle(library: Library) -> Iterator[Drawing]:
+    """Drawings of each form, which say how they lie: evenly through a quarter turn, since the kernel
+    supplies the other three."""
+    rng = np.random.default_rng(FIT_SEED)
+    forms = sum(len(symbol.forms) for symbol in library.symbols.values())
+    count = int(np.clip(_EXEMPLARS // forms, *_EXEMPLARS_A_FORM))
+    for symbol in track(library.symbols.values(), "Simulating drawings"):
+        for template in map(Template, symbol.forms, symbol.terminals):
+            for number in range(count):
+                angle = (number * 90 / count + 90 * rng.integers(4)) * symbol.turn
+                mirrored = symbol.mirror and rng.random() < 0.5
+                hand = Hand.random(rng)
+                hand = replace(hand, carelessness=hand.carelessness * CARE, speed=1.2)
+                lie = {"angle": angle, "mirrored": mirrored}
+                yield Drawing(hand.draw(template, rng, angle, mirrored), label=symbol.label, extra=lie)
+
+
+CARE = 1.0
 
 
 def cache_key(library: Library, method: Method) -> str:
@@ -73,6 +104,7 @@ def cache_key(library: Library, method: Method) -> str:
             repr((symbol.label, symbol.title, symbol.turn, symbol.mirror, symbol.terminals, forms)).encode()
         )
     for package in _SHAPES_THE_MODEL:
-        for module in sorted((_PACKAGE / package).rglob("*.py")):
-            digest.update(module.read_bytes())
+        for module in sorted((_PACKAGE / package).rglob("*")):
+            if module.suffix in (".py", ".onnx"):
+                digest.update(module.read_bytes())
     return digest.hexdigest()[:32]

@@ -9,6 +9,7 @@ from typing import Self
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter1d
 from scipy.spatial.distance import cdist
 
@@ -17,6 +18,7 @@ from airglyph.ink.geometry import bounds, into_box, resample, rotation, spread
 from airglyph.ink.pixels import to_pixels
 from airglyph.ink.tracing import lines_of
 from airglyph_protocol.drawing import Drawing, Stroke
+from airglyph_protocol.errors import InputError
 
 _COMPARED_DRAWINGS = 40
 _STEP = 0.01  # this and the next two are shares of the symbol's size
@@ -24,35 +26,48 @@ _SMOOTHING = 0.02
 _FLATNESS = 0.002
 _MATCHED_POINTS = 64
 _TIE = 0.005  # in root-mean-square radii: of poses that fit this nearly as well, the first is taken
+_SNAP = 15  # degrees from a multiple of 45
 _SMALLEST_SIZE = 0.02  # on a board, metres: a symbol chosen for a dot can still be seen
 
 
 @dataclass(frozen=True, eq=False)
 class CleanSymbol:
-    """The lines of a symbol, upright, in any units. `turn` and `mirror` say how else it may lie."""
+    """The lines of a symbol, upright, in any units. `turn` and `mirror` say how else it may lie.
+
+    A `designed` symbol comes from a library; any other is somebody's drawing.
+    """
 
     label: str
     title: str
     lines: tuple[Stroke, ...]
     turn: bool = False
     mirror: bool = False
+    designed: bool = False
 
     @classmethod
     def typical_of(cls, label: str, drawings: Sequence[Drawing]) -> Self:
         """The drawing that looks most like the others, smoothed."""
         sample = drawings[:: -(-len(drawings) // _COMPARED_DRAWINGS)]
-        pixels = np.stack([to_pixels(drawing)[::2, ::2].ravel() for drawing in sample])
-        lines, _ = lines_of(sample[cdist(pixels, pixels).sum(axis=1).argmin()])
+        pixels = np.stack([_thumbnail(drawing) for drawing in sample])
+        lines = lines_of(sample[cdist(pixels, pixels).sum(axis=1).argmin()])
         return cls(label, label, tuple(map(_smoothed, lines)))
 
-    def placed_on(self, strokes: Sequence[Stroke]) -> list[Stroke]:
-        """The lines at the place and size of the ink, at the allowed quarter turn that fits it best."""
+    def placed_on(
+        self, strokes: Sequence[Stroke], angle: float | None = None, mirrored: bool = False
+    ) -> list[Stroke]:
+        """The lines at the place and size of the ink, mirrored and turned as a `Candidate` says.
+
+        An angle near a multiple of 45 degrees snaps to it. With no angle, the allowed quarter turn that
+        fits the ink best is taken.
+        """
         ink = clean_in_place(strokes)
         low, high = bounds(ink)
-        poses, own = self._poses
-        best = poses[0]
-        if len(poses) > 1:
-            mismatch = _mismatches(own, _points(ink))
+        if angle is not None:
+            snapped = 45 * round(angle / 45)
+            best = _matrix(snapped if abs(angle - snapped) <= _SNAP else angle, mirrored)
+        else:
+            poses, own = self._poses
+            mismatch = _mismatches(own, _points(ink)) if len(poses) > 1 else np.zeros(1)
             best = poses[np.argmax(mismatch < mismatch.min() + _TIE)]
         size = max(float((high - low).max()), _SMALLEST_SIZE)
         return into_box([line @ best for line in self.lines], (low + high) / 2, size)
@@ -60,9 +75,20 @@ class CleanSymbol:
     @cached_property
     def _poses(self) -> tuple[list[Stroke], Stroke]:
         """A matrix for each allowed pose, upright first, and the symbol's points in each."""
-        mirrorings, angles = (1, -1)[: 1 + self.mirror], (0, 90, 180, 270)[: 1 + 3 * self.turn]
-        poses = [np.diag([sign, 1]) @ rotation(angle) for sign, angle in product(mirrorings, angles)]
+        mirrorings, angles = (False, True)[: 1 + self.mirror], (0, 90, 180, 270)[: 1 + 3 * self.turn]
+        poses = [_matrix(angle, mirrored) for mirrored, angle in product(mirrorings, angles)]
         return poses, _points(self.lines) @ np.stack(poses)
+
+
+def _matrix(angle: float, mirrored: bool) -> Stroke:
+    return np.diag([-1 if mirrored else 1, 1]) @ rotation(angle)
+
+
+def _thumbnail(drawing: Drawing) -> NDArray[np.uint8]:
+    try:
+        return to_pixels(drawing)[::2, ::2].ravel()
+    except InputError as error:
+        raise error.at(drawing.source) from None
 
 
 def _smoothed(line: Stroke) -> Stroke:

@@ -20,6 +20,12 @@ from airglyph.recognizers.deep_elm.deep import DeepELMClassifier
 from airglyph.recognizers.deep_elm.ensemble import ELMEnsembleClassifier
 from airglyph.recognizers.deep_elm.layer import Layer
 from airglyph.recognizers.deep_elm.pixels import PixelRecognizer
+from airglyph.recognizers.kernel_elm.calibration import Calibration
+from airglyph.recognizers.kernel_elm.encoder import Encoder
+from airglyph.recognizers.kernel_elm.estimator import KernelELMRecognizer
+from airglyph.recognizers.kernel_elm.features import Features
+from airglyph.recognizers.kernel_elm.lessons import Lessons
+from airglyph.recognizers.kernel_elm.readout import Readout
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_capture.atomic import write_atomically
 from airglyph_protocol.drawing import Drawing, as_strokes
@@ -34,6 +40,12 @@ _KINDS: dict[str, type[Any]] = {
     "elm-ensemble": ELMEnsembleClassifier,
     "elm-network": DeepELMClassifier,
     "layer": Layer,
+    "kernel-elm": KernelELMRecognizer,
+    "calibration": Calibration,
+    "encoder": Encoder,
+    "features": Features,
+    "lessons": Lessons,
+    "readout": Readout,
     "symbol": CleanSymbol,
 }
 _NAMES = {kind: name for name, kind in _KINDS.items()}

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,6 +16,8 @@ from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate, Recognition
 from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 
+T = TypeVar("T")
+
 _BATCH = 256
 
 
@@ -27,14 +29,14 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _fit(self, drawings: Sequence[Drawing], labels: NDArray[Any]) -> None:
-        """Learn, and set `classes_`."""
+        """Learn. `classes_` and `symbols_` are already set."""
 
     @abstractmethod
-    def _describe(self, drawing: Drawing) -> NDArray[np.float32]:
-        """The features of one drawing. Raises `InputError` for a drawing that the method cannot take."""
+    def _describe(self, drawing: Drawing) -> Any:
+        """What the method needs of one drawing. Raises `InputError` for a drawing that the method cannot take."""
 
     @abstractmethod
-    def _score(self, features: NDArray[np.float32]) -> NDArray[np.floating]:
+    def _score(self, descriptions: Sequence[Any]) -> NDArray[np.floating]:
         """Scores that sum to 1, of shape (drawings, classes)."""
 
     def fit(
@@ -53,12 +55,13 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
         labels = labels_of(drawings) if y is None else np.asarray(y)
         if labels.shape != (len(drawings),):
             raise InputError(f"{len(drawings)} drawings need as many labels, not {labels.size}")
-        self._fit(drawings, labels)
+        self.classes_ = np.unique(labels)
         self.symbols_ = tuple(
             (symbols or {}).get(str(label))
             or CleanSymbol.typical_of(str(label), [drawings[row] for row in np.flatnonzero(labels == label)])
             for label in self.classes_
         )
+        self._fit(drawings, labels)
         return self
 
     def taught(self, lessons: Sequence[Drawing]) -> "Recognizer":
@@ -78,12 +81,12 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
         """The lines of a candidate's clean symbol, at the place, size and orientation of `strokes`."""
         if (symbol := self.symbol(candidate.label)) is None:
             raise InputError(f"the model has no symbol {candidate.label!r}")
-        return symbol.placed_on(strokes)
+        return symbol.placed_on(strokes, candidate.angle, candidate.mirrored)
 
     def predict_proba(self, X: Iterable[Drawing]) -> NDArray[np.floating]:
         """Scores of shape (drawings, classes), in the order of `classes_`."""
         check_is_fitted(self)
-        scores = [self._score(describe_each(self._describe, batch)) for batch in _batches(X)]
+        scores = [self._score(batch) for batch in batches(described(self._describe, X), _BATCH)]
         return np.concatenate(scores) if scores else np.empty((0, len(self.classes_)))
 
     def predict(self, X: Iterable[Drawing]) -> NDArray[Any]:
@@ -94,18 +97,18 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
 
     def recognize(self, drawing: Drawing, count: int = CANDIDATE_COUNT) -> Recognition:
         """The `count` best candidates for one drawing, or `InputError`."""
-        return self._rank(self._score(self._describe(drawing)[np.newaxis])[0], count)
+        return self._recognize([self._describe(drawing)], count)[0]
 
     def recognize_all(self, drawings: Iterable[Drawing | InputError]) -> Iterator[Recognition | InputError]:
         """Answer in order, a batch at a time. A drawing that cannot be taken yields its error."""
-        for batch in _batches(drawings):
-            described = [self._try_to_describe(drawing) for drawing in batch]
-            features = [item for item in described if not isinstance(item, InputError)]
-            scores = iter(self._score(np.stack(features)) if features else ())
-            for item in described:
-                yield item if isinstance(item, InputError) else self._rank(next(scores), CANDIDATE_COUNT)
+        for batch in batches(drawings, _BATCH):
+            items = [self._try_to_describe(drawing) for drawing in batch]
+            usable = [item for item in items if not isinstance(item, InputError)]
+            answers = iter(self._recognize(usable, CANDIDATE_COUNT) if usable else ())
+            for item in items:
+                yield item if isinstance(item, InputError) else next(answers)
 
-    def _try_to_describe(self, drawing: Drawing | InputError) -> NDArray[np.float32] | InputError:
+    def _try_to_describe(self, drawing: Drawing | InputError) -> Any:
         if isinstance(drawing, InputError):
             return drawing
         try:
@@ -113,9 +116,14 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
         except InputError as error:
             return error.at(drawing.source)
 
-    def _rank(self, scores: NDArray[np.floating], count: int) -> Recognition:
-        best = np.argsort(-scores, kind="stable")[:count]
-        return Recognition([Candidate(str(self.classes_[i]), float(scores[i])) for i in best], unknown=False)
+    def _recognize(self, descriptions: Sequence[Any], count: int) -> list[Recognition]:
+        """By score alone. A method that has angles or knows when it is lost says more."""
+        answers = []
+        for scores in self._score(descriptions):
+            best = np.argsort(-scores, kind="stable")[:count]
+            candidates = [Candidate(str(self.classes_[i]), float(scores[i])) for i in best]
+            answers.append(Recognition(candidates, unknown=False))
+        return answers
 
 
 def labels_of(drawings: Sequence[Drawing]) -> NDArray[np.str_]:
@@ -126,21 +134,16 @@ def labels_of(drawings: Sequence[Drawing]) -> NDArray[np.str_]:
     return np.array([drawing.label for drawing in drawings])
 
 
-def describe_each(describe: Callable[[Drawing], NDArray[Any]], drawings: Sequence[Drawing]) -> NDArray[Any]:
-    """Stack `describe(drawing)` for each drawing. An `InputError` says which drawing was at fault."""
-    stacked = np.empty(0)
-    for index, drawing in enumerate(track(drawings, "Preparing drawings")):
+def described(describe: Callable[[Drawing], T], drawings: Iterable[Drawing]) -> Iterator[T]:
+    """`describe(drawing)` for each drawing. An `InputError` says which drawing was at fault."""
+    for number, drawing in enumerate(track(drawings, "Preparing drawings"), 1):
         try:
-            features = describe(drawing)
+            yield describe(drawing)
         except InputError as error:
-            raise error.at(drawing.source or f"drawing {index + 1}") from None
-        if index == 0:
-            stacked = np.empty((len(drawings), *features.shape), features.dtype)
-        stacked[index] = features
-    return stacked
+            raise error.at(drawing.source or f"drawing {number}") from None
 
 
-def _batches(items: Iterable[Any]) -> Iterator[list[Any]]:
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
-    while batch := list(islice(remaining, _BATCH)):
+    while batch := list(islice(remaining, size)):
         yield batch

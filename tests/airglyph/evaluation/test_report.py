@@ -53,7 +53,7 @@ def test_too_many_labels_are_cut_to_a_legible_matrix(tmp_path):
 
 
 def test_the_papers_sizes_give_its_three_tables():
-    methods = [Method(hidden=size, members=10) for size in PAPER_SIZES]
+    methods = [Method("deep-elm", hidden=size, members=10) for size in PAPER_SIZES]
     one, two, three = tables(all_wrong([Drawing(label="a"), Drawing(label="b")], methods))
     assert [len(table.rows) for table in (one, two, three)] == [10, 9, 9]
     assert {row["Set"] for row in two.rows} == {"DB0"}

@@ -14,7 +14,7 @@ from airglyph.libraries.library import load_library
 from airglyph.recognizers.methods import Method
 from airglyph_protocol.drawing import Drawing
 
-SMALL = Method(hidden=(60,))
+SMALL = Method("deep-elm", hidden=(60,))
 
 
 @pytest.fixture

@@ -32,7 +32,8 @@ def shapes():
 
 @pytest.fixture(scope="session", params=list(MethodName))
 def method(request):
-    return Method(request.param, hidden=(40, 300), members=2)
+    small = {"hidden": (40, 300), "members": 2} if request.param == MethodName.DEEP_ELM else {}
+    return Method(request.param, **small)
 
 
 @pytest.fixture(scope="session")

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from airglyph.ink.pixels import rotated_pixels, to_pixels
+from airglyph.ink.pixels import ANGLES, SIDE, rotated_pixels, to_pixels
 from airglyph.recognizers.deep_elm.deep import DeepELMClassifier
 from airglyph.recognizers.deep_elm.ensemble import ELMEnsembleClassifier
 from airglyph.recognizers.methods import Method
-from airglyph.recognizers.recognizer import Recognizer, describe_each
+from airglyph.recognizers.recognizer import Recognizer, described
 from airglyph.recognizers.ridge import Matrix, row_blocks
 from airglyph_protocol.drawing import Drawing
 
@@ -53,17 +53,17 @@ class PixelRecognizer(Recognizer):
         network = DeepELMClassifier(self.hidden)
         self.ensemble_ = ELMEnsembleClassifier(network, self.members, self.combine, self.random_state)
         self.ensemble_.fit(X, np.repeat(labels, len(X) // len(drawings)))
-        self.classes_ = self.ensemble_.classes_
 
     def _describe(self, drawing: Drawing) -> Matrix:
         return np.invert(to_pixels(drawing)).ravel().astype(np.float32)
 
-    def _score(self, features: Matrix) -> Matrix:
-        return self.ensemble_.scores(features)
+    def _score(self, descriptions: Sequence[Matrix]) -> Matrix:
+        return self.ensemble_.scores(np.array(descriptions))
 
 
 def pixel_rows(drawings: Sequence[Drawing], rotations: bool) -> NDArray[np.uint8]:
     """Darkness of the 4,096 pixels: one row a drawing, or seven in a run with `rotations`."""
-    views: NDArray[np.uint8] = describe_each(rotated_pixels if rotations else to_pixels, drawings)
+    describe, shape = (rotated_pixels, (len(ANGLES), SIDE, SIDE)) if rotations else (to_pixels, (SIDE, SIDE))
+    views: NDArray[np.uint8] = np.fromiter(described(describe, drawings), (np.uint8, shape), len(drawings))
     np.invert(views, out=views)
-    return views.reshape(-1, views.shape[-1] * views.shape[-2])
+    return views.reshape(-1, SIDE * SIDE)

@@ -1,0 +1,106 @@
+"""From a trained network to the ONNX file that ships.
+
+The embedding alone forgets detail that made-up symbols never needed. So two earlier feature maps join
+it, and all three are reduced together to their principal components.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+
+from airglyph.ink.cloud import SIDE
+from airglyph.pretraining.network import Encoder
+from airglyph.recognizers.kernel_elm.poses import POSES, posed_maps
+
+FILTERS = 32
+"""The features are this many filters, each in `POSES` poses."""
+
+# By layer: the side of its maps after pooling, and its share of the squared length of the features.
+_TAPS = {3: (4, 0.35), 5: (2, 0.2), 6: (1, 0.45)}
+
+
+class _Graph:
+    def __init__(self) -> None:
+        self.nodes: list[NodeProto] = []
+
+    def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
+        self.nodes.append(helper.make_node(operator, inputs, [f"v{len(self.nodes)}"], **attributes))
+        return self.nodes[-1].output[0]
+
+    def constant(self, values: Any) -> str:
+        """Matrices are stored in half precision, which halves the file. They are used as float32."""
+        array = np.asarray(values, np.float16 if np.ndim(values) > 1 else np.float32)
+        return self.add(
+            "Cast", self.add("Constant", value=numpy_helper.from_array(array)), to=TensorProto.FLOAT
+        )
+
+    def model(self, output: str) -> ModelProto:
+        pictures = helper.make_tensor_value_info("pictures", TensorProto.UINT8, ["n", 1, SIDE, SIDE])
+        features = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["n", None])
+        graph = helper.make_graph(self.nodes, "airglyph-encoder", [pictures], [features])
+        return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+
+
+def export(encoder: Encoder, pictures: NDArray[np.uint8]) -> bytes:
+    """The ONNX model. `pictures`, of shape (n, SIDE, SIDE), give the principal components."""
+    graph, taps, shapes = _Graph(), [], []
+    maps, side = (
+        graph.add("Div", graph.add("Cast", "pictures", to=TensorProto.FLOAT), graph.constant(255)),
+        SIDE,
+    )
+    for number, layer in enumerate(encoder.layers):
+        weights, bias = (tensor.numpy() for tensor in layer.folded())
+        geometry = {"strides": [layer.stride] * 2, "pads": [layer.padding] * 4}
+        maps = graph.add("Conv", maps, graph.constant(weights), graph.constant(bias), **geometry)
+        side = (side + 2 * layer.padding - weights.shape[-1]) // layer.stride + 1
+        if side > 1:
+            maps = graph.add("Relu", maps)
+        if number in _TAPS:
+            pooled, share = _TAPS[number]
+            window = [side // pooled] * 2
+            tap = (
+                graph.add("Sqrt", graph.add("AveragePool", maps, kernel_shape=window, strides=window))
+                if side > 1
+                else maps
+            )
+            unit = graph.add("LpNormalization", graph.add("Flatten", tap))
+            taps.append(graph.add("Mul", unit, graph.constant(share**0.5)))
+            shapes.append((len(bias) // POSES, POSES, pooled, pooled))
+    joined = graph.add("Concat", *taps, axis=1)
+    session = onnxruntime.InferenceSession(graph.model(joined).SerializeToString())
+    batches = np.array_split(pictures[:, np.newaxis], len(pictures) // 64 + 1)
+    samples = np.concatenate([session.run(None, {"pictures": batch})[0] for batch in batches])
+    axes, mean = _principal_axes(samples, _orders(shapes))
+    features = graph.add("Gemm", joined, graph.constant(axes), graph.constant(-axes @ mean), transB=1)
+    return graph.model(features).SerializeToString()
+
+
+def _orders(shapes: Sequence[tuple[int, ...]]) -> NDArray[np.intp]:
+    """For each pose, the order that it puts the joined maps in."""
+    sizes = np.cumsum([np.prod(shape) for shape in shapes])
+    blocks = [
+        block.reshape(shape)
+        for block, shape in zip(np.split(np.arange(sizes[-1]), sizes), shapes, strict=False)
+    ]
+    return np.array([np.concatenate([posed_maps(b, pose).ravel() for b in blocks]) for pose in range(POSES)])
+
+
+def _principal_axes(samples: NDArray[Any], orders: NDArray[np.intp]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Orthonormal axes that span the leading components of the samples in all poses, and their mean.
+
+    The axes are `FILTERS` vectors in each pose. Subspace iteration keeps that form, because it
+    orthonormalises symmetrically; so a pose still only rearranges the features.
+    """
+    mean = samples.mean(axis=0)[orders].mean(axis=0)
+    scatter = (samples - mean).T @ (samples - mean)
+    scatter = sum(scatter[np.ix_(order, order)] for order in orders).astype(np.float64)
+    filters = np.random.default_rng(0).standard_normal((FILTERS, len(mean)))
+    for _ in range(20):
+        axes = (filters @ scatter)[:, orders].reshape(-1, len(mean))
+        values, vectors = np.linalg.eigh(axes @ axes.T)
+        filters = ((vectors / np.sqrt(values)) @ vectors.T)[::POSES] @ axes
+    return filters[:, orders].reshape(-1, len(mean)), mean

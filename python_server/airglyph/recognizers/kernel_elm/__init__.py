@@ -1,0 +1,1 @@
+"""The default method: a kernel ELM on a pretrained encoder and on the pen's motion."""

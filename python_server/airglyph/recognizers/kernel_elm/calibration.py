@@ -1,0 +1,52 @@
+"""From outputs to probabilities, and to the verdict `unknown`."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import log_softmax
+
+from airglyph.recognizers.ridge import Matrix
+
+_SHARPNESSES = np.geomspace(4, 40, 25, dtype=np.float32)
+_REFUSED_SHARE = 0.045  # of the held-out drawings that are recognised
+_PRIOR_DRAWINGS = 10  # the defaults count for as much as this many held-out drawings
+_HIGHEST_THRESHOLD = 0.55  # however alike the examples are, the next writer's will not be
+
+
+def familiarity(output: Matrix | float, cosine: Matrix | float) -> Any:
+    """About 1 for an exemplar itself, from the best output and the cosine to that label's nearest exemplar."""
+    return output + 0.5 * (cosine - 1)
+
+
+def losses(outputs: Matrix, truth: NDArray[np.intp]) -> Matrix:
+    """The summed log loss at each of `_SHARPNESSES`. A floor keeps a few wrong labels from ruling it."""
+    logs = log_softmax(_SHARPNESSES[:, np.newaxis, np.newaxis] * outputs, axis=2)[
+        :, np.arange(len(truth)), truth
+    ]
+    return np.asarray(-np.logaddexp(logs, -7).sum(axis=1))
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Scores are the softmax of `sharpness` times the outputs. Below `threshold`, a drawing is unknown."""
+
+    sharpness: float = 15.0
+    threshold: float = -0.1
+
+    def adjusted_to(self, outputs: Matrix, truth: NDArray[np.intp], cosines: Matrix) -> Self:
+        """Moved towards what suits these held-out drawings, the more so the more there are."""
+        if not (right := outputs.argmax(axis=1) == truth).any():
+            return self
+        prior = 2 * np.square(np.log(_SHARPNESSES / self.sharpness))
+        sharpness = _SHARPNESSES[np.argmin(losses(outputs, truth) + prior)]
+        seen = np.quantile(familiarity(outputs.max(axis=1), cosines)[right], _REFUSED_SHARE)
+        trust = len(truth) / (len(truth) + _PRIOR_DRAWINGS)
+        threshold = self.threshold + trust * (min(float(seen), _HIGHEST_THRESHOLD) - self.threshold)
+        return type(self)(float(sharpness), threshold)
+
+    def scores(self, outputs: Matrix) -> Matrix:
+        """Probabilities on the last axis, given that the drawing is one of the symbols."""
+        odds = np.exp(self.sharpness * (outputs - outputs.max(axis=-1, keepdims=True)))
+        return np.asarray(odds / odds.sum(axis=-1, keepdims=True))

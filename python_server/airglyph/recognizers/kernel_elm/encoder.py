@@ -1,0 +1,55 @@
+"""The pretrained network that turns a picture of ink into features of its shape."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+
+from airglyph.recognizers.kernel_elm.poses import POSES, posed_maps
+from airglyph.recognizers.ridge import Matrix
+
+SHIPPED = Path(__file__).with_name("encoder.onnx")
+SIZE = 256
+"""The features are 32 filters, each in `POSES` poses."""
+
+_ORDERS = np.array([posed_maps(np.arange(SIZE).reshape(-1, POSES, 1, 1), p).ravel() for p in range(POSES)])
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """The bytes of an ONNX file. A model keeps its own copy, so that a later encoder cannot change it."""
+
+    onnx: NDArray[np.uint8]
+
+    def __call__(self, pictures: NDArray[np.uint8]) -> Matrix:
+        """Unit vectors of shape (n, SIZE) for pictures of shape (n, side, side). Any thread may call it."""
+        features: Matrix = self._session.run(None, {"pictures": pictures[:, np.newaxis]})[0]
+        features /= np.sqrt(np.square(features).sum(axis=1, keepdims=True))
+        return features
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self.onnx,)  # a session cannot be copied
+
+    @cached_property
+    def _session(self) -> Any:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # one picture is too small to share; batches run side by side
+        options.enable_cpu_mem_arena = False
+        try:
+            return onnxruntime.InferenceSession(self.onnx.tobytes(), options, ["CPUExecutionProvider"])
+        except Exception as error:  # its errors share no narrower base
+            raise ValueError(f"the encoder cannot be loaded: {error}") from None
+
+
+@cache
+def shipped_encoder() -> Encoder:
+    return Encoder(np.fromfile(SHIPPED, np.uint8))
+
+
+def in_poses(shapes: Matrix, poses: int = POSES) -> Matrix:
+    """The features that each picture has in the first `poses` poses, of shape (n, poses, SIZE)."""
+    return shapes.take(_ORDERS[:poses], axis=1)

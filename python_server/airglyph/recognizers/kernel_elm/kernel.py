@@ -1,0 +1,68 @@
+"""How alike two drawings are.
+
+The kernel is a Gaussian on the encoder's features, summed over the poses of one of the two drawings,
+each pose with a weight. Weight 1 on every pose makes orientation irrelevant; weight on the upright
+pose alone makes it binding; in between, a turned match counts, but for less. Between two drawings in
+strokes, part of the upright term depends on the pen's motion, and every term on the number of strokes.
+"""
+
+import numpy as np
+
+from airglyph.recognizers.kernel_elm.encoder import in_poses
+from airglyph.recognizers.kernel_elm.features import Features
+from airglyph.recognizers.ridge import Matrix
+
+# Chosen on writer-wise folds of training data.
+SHAPE = 2.5
+MOTION = 1.5
+COUNT = 0.6
+
+
+def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
+    """Between each query in each of the first `poses` poses and each exemplar: (queries, poses, exemplars)."""
+    posed = in_poses(queries.shapes, poses)
+    products: Matrix = posed.reshape(-1, posed.shape[2]) @ exemplars.shapes.T
+    return products.reshape(len(queries), poses, -1)
+
+
+def closeness(cosines: Matrix, sharpness: float) -> Matrix:
+    """The Gaussian of the distance between unit vectors that have these cosines."""
+    values = cosines - 1
+    values *= sharpness
+    return np.exp(values, out=values)
+
+
+def kernel(cosines: Matrix, queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
+    """Of shape (queries, exemplars). `weights` has one number a pose; with motion, all but the first are equal."""
+    terms = closeness(cosines, SHAPE)
+    if not (queries.moving and exemplars.moving):
+        return terms[:, 0] if len(weights) == 1 else weights @ terms
+    values = closeness(queries.motions[:, 1:] @ exemplars.motions[:, 1:].T, MOTION)
+    values *= terms[:, 0]
+    if len(weights) > 1:
+        values *= 1 - weights[1]
+        values += weights[1] * terms.sum(axis=1)
+    counts, rows = (
+        np.unique(queries.motions[:, 0], return_inverse=True)
+        if len(queries) > 1
+        else (queries.motions[:, 0], slice(None))
+    )
+    values *= np.exp(-COUNT * np.square(counts[:, np.newaxis] - exemplars.motions[:, 0]))[rows]
+    return values
+
+
+def trimmed(weights: Matrix) -> Matrix:
+    """Weights by pose, on the first axis, less the last poses if those weigh nothing."""
+    return weights if weights[1:].any() else weights[:1]
+
+
+def kernel_matrix(queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
+    """`kernel` for any number of queries, a few at a time."""
+    matrix = np.empty((len(queries), len(exemplars)), np.float32)
+    height = max(16, 2**21 // (len(weights) * len(exemplars)))
+    for start in range(0, len(queries), height):
+        block = queries[start : start + height]
+        matrix[start : start + height] = kernel(
+            cosines(block, exemplars, len(weights)), block, exemplars, weights
+        )
+    return matrix
