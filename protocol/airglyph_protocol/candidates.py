@@ -9,13 +9,15 @@ class Candidate(Struct, frozen=True, omit_defaults=True):
     """A symbol that the drawing may be, with a score from 0 to 1.
 
     The drawing looks like the clean symbol mirrored left to right if `mirrored`, then turned clockwise
-    by `angle` degrees (0 to 360). `angle` is None from a method that gives no angles.
+    by `angle` degrees (0 to 360). `angle` is None from a method that gives no angles. `variant`
+    counts among the symbol's clean forms, such as NPN and PNP; 0 is the usual one.
     """
 
     label: str
     score: float
     angle: float | None = None
     mirrored: bool = False
+    variant: int = 0
 
 
 class Recognition(Struct, frozen=True):

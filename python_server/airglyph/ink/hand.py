@@ -151,6 +151,12 @@ class Hand:
         return hooks
 
 
+def gone_over(strokes: tuple[Stroke, ...], rng: np.random.Generator) -> tuple[Stroke, ...]:
+    """A hand's strokes, with part of one of them drawn again, a few millimetres off."""
+    again = strokes[rng.integers(len(strokes))]
+    return (*strokes, again[: rng.integers(len(again)) + 2] + rng.normal(0, 0.004, 3))
+
+
 def _shake(seconds: NDArray[np.float64], rng: np.random.Generator) -> Points:
     """Slow drift, with a standard deviation near 1 on each axis, and physiological tremor on top."""
     hertz = np.concatenate([rng.uniform(*_DRIFT_HZ, _WAVES), rng.uniform(*_TREMOR_HZ, _WAVES)])

@@ -111,7 +111,8 @@ def add_form(
         copies = {next(names): as_svg(form) for form in inherited.forms}
         forms = [
             {"file": c.name, "terminals": [*map(list, t)]}
-            for c, t in zip(copies, inherited.terminals, strict=True)
+            | ({"variant": True} if i in inherited.variants else {})
+            for i, (c, t) in enumerate(zip(copies, inherited.terminals, strict=True))
         ]
         changes = {"title": inherited.title, "turn": inherited.turn, "mirror": inherited.mirror}
     files = [folder / (form if isinstance(form, str) else form["file"]) for form in forms]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from airglyph.ink.hand import Hand
+from airglyph.ink.hand import Hand, gone_over
 from airglyph.ink.hand_plan import Template
 from airglyph.libraries.cache import cached_model
 from airglyph.libraries.library import Library, Symbol
@@ -22,8 +22,10 @@ FIT_SEED = 0
 """The seed of the drawings that a library's model learns from. Test it with any other."""
 
 _QUARTER_TURN_DRAWINGS = 144  # of each symbol, for deep-elm
-_EXEMPLARS = 6000  # in all, for kernel-elm
+_EXEMPLARS = 5500  # in all, for kernel-elm
 _EXEMPLARS_A_FORM = (8, 100)
+_CARELESSNESS = 1.3
+_GONE_OVER = 0.25
 _DRAWINGS_PER_WRITER = 4
 _PACKAGE = Path(__file__).parents[1]
 _SHAPES_THE_MODEL = ("ink", "recognizers", "libraries")
@@ -62,12 +64,7 @@ def fit_library(library: Library, method: Method) -> Recognizer:
         library = replace(library, symbols=symbols)
 
     def fit() -> Recognizer:
-        symbols = {
-            label: CleanSymbol(
-                label, symbol.title, symbol.forms[0], symbol.turn, symbol.mirror, designed=True
-            )
-            for label, symbol in library.symbols.items()
-        }
+        symbols = {label: _clean(symbol) for label, symbol in library.symbols.items()}
         if method.name == MethodName.DEEP_ELM:
             return method.build().fit(simulate(library, _QUARTER_TURN_DRAWINGS, FIT_SEED), symbols=symbols)
         return method.build().fit(_at_every_angle(library), symbols=symbols)
@@ -75,24 +72,34 @@ def fit_library(library: Library, method: Method) -> Recognizer:
     return cached_model(cache_key(library, method), fit)
 
 
+def _clean(symbol: Symbol) -> CleanSymbol:
+    variants = tuple(symbol.forms[index] for index in symbol.variants)
+    return CleanSymbol(
+        symbol.label, symbol.title, symbol.forms[0], symbol.turn, symbol.mirror, True, variants
+    )
+
+
 def _at_every_angle(library: Library) -> Iterator[Drawing]:
-    """Drawings of each form, which say how they lie: evenly through a quarter turn, since the kernel
-    supplies the other three."""
+    """Drawings of each form that say how they lie.
+
+    Their angles are spread evenly through a quarter turn, since the kernel supplies the other three.
+    """
     rng = np.random.default_rng(FIT_SEED)
     forms = sum(len(symbol.forms) for symbol in library.symbols.values())
     count = int(np.clip(_EXEMPLARS // forms, *_EXEMPLARS_A_FORM))
     for symbol in track(library.symbols.values(), "Simulating drawings"):
-        for template in map(Template, symbol.forms, symbol.terminals):
+        for index, template in enumerate(map(Template, symbol.forms, symbol.terminals)):
+            variant = (0, *symbol.variants).index(index) if index in symbol.variants else 0
             for number in range(count):
                 angle = (number * 90 / count + 90 * rng.integers(4)) * symbol.turn
                 mirrored = symbol.mirror and rng.random() < 0.5
                 hand = Hand.random(rng)
-                hand = replace(hand, carelessness=hand.carelessness * CARE, speed=1.2)
-                lie = {"angle": angle, "mirrored": mirrored}
-                yield Drawing(hand.draw(template, rng, angle, mirrored), label=symbol.label, extra=lie)
-
-
-CARE = 1.0
+                hand = replace(hand, carelessness=hand.carelessness * _CARELESSNESS, speed=1.2)
+                strokes = hand.draw(template, rng, angle, mirrored)
+                if rng.random() < _GONE_OVER:
+                    strokes = gone_over(strokes, rng)
+                lie = {"angle": angle, "mirrored": mirrored, "variant": variant}
+                yield Drawing(strokes, label=symbol.label, extra=lie)
 
 
 def cache_key(library: Library, method: Method) -> str:
@@ -101,7 +108,17 @@ def cache_key(library: Library, method: Method) -> str:
     for symbol in library.symbols.values():
         forms = [[stroke.tolist() for stroke in form] for form in symbol.forms]
         digest.update(
-            repr((symbol.label, symbol.title, symbol.turn, symbol.mirror, symbol.terminals, forms)).encode()
+            repr(
+                (
+                    symbol.label,
+                    symbol.title,
+                    symbol.turn,
+                    symbol.mirror,
+                    symbol.terminals,
+                    symbol.variants,
+                    forms,
+                )
+            ).encode()
         )
     for package in _SHAPES_THE_MODEL:
         for module in sorted((_PACKAGE / package).rglob("*")):

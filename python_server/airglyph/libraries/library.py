@@ -33,7 +33,8 @@ _MAX_COMBINED = 50
 class Symbol:
     """The first of `forms` is the clean symbol. `terminals[i]` are the points where wires join `forms[i]`.
 
-    `turn` and `mirror` say whether it is still the same symbol when turned or mirrored.
+    `turn` and `mirror` say whether it is still the same symbol when turned or mirrored. `variants`
+    index the forms that are not replaced by the first, as a PNP transistor must not be by an NPN one.
     """
 
     label: str
@@ -42,6 +43,7 @@ class Symbol:
     terminals: tuple[tuple[Point, ...], ...]
     turn: bool
     mirror: bool
+    variants: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -174,15 +176,13 @@ def _title(label: str) -> str:
 
 
 def _read_symbol(folder: Path, label: str, entry: SymbolEntry) -> Symbol:
-    forms = [
-        FormEntry(form, entry.terminals) if isinstance(form, str) else form
-        for form in entry.forms or (f"{label}.svg",)
-    ]
+    forms = [FormEntry(form) if isinstance(form, str) else form for form in entry.forms or (f"{label}.svg",)]
     return Symbol(
         label=label,
         title=entry.title or _title(label),
         forms=tuple(read_strokes(folder / form.file.replace("\\", "/")) for form in forms),
-        terminals=tuple(form.terminals for form in forms),
+        terminals=tuple(entry.terminals if form.terminals is None else form.terminals for form in forms),
         turn=entry.turn,
         mirror=entry.mirror,
+        variants=tuple(index for index, form in enumerate(forms) if index and form.variant),
     )

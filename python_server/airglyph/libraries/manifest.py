@@ -20,10 +20,11 @@ Point: TypeAlias = tuple[float, float]
 
 
 class FormEntry(Struct, frozen=True, forbid_unknown_fields=True):
-    """A form whose terminals are not where the symbol's are."""
+    """A form with terminals of its own, or a `variant`: one that is a clean symbol in its own right."""
 
     file: str
-    terminals: tuple[Point, ...]
+    terminals: tuple[Point, ...] | None = None
+    variant: bool = False
 
 
 class SymbolEntry(Struct, frozen=True, forbid_unknown_fields=True):

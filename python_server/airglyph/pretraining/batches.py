@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from airglyph.ink import cloud
 from airglyph.ink.cleaning import clean
 from airglyph.ink.cloud import Cloud
-from airglyph.ink.hand import Hand
+from airglyph.ink.hand import Hand, gone_over
 from airglyph.pretraining.symbols import MadeUpSymbol
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
@@ -63,10 +63,9 @@ def _uncluttered(rng: np.random.Generator) -> MadeUpSymbol:
 
 
 def _drawn(symbol: MadeUpSymbol, hand: Hand, rng: np.random.Generator) -> Cloud:
-    strokes = list(hand.draw(symbol.template(rng), rng))
-    if rng.random() < 0.1:  # gone over twice
-        again = strokes[rng.integers(len(strokes))]
-        strokes.append(again[: rng.integers(len(again)) + 2] + rng.normal(0, 0.004, 3))
+    strokes = hand.draw(symbol.template(rng), rng)
+    if rng.random() < 0.1:
+        strokes = gone_over(strokes, rng)
     return cloud.from_strokes(clean(strokes))[0]
 
 

@@ -34,7 +34,8 @@ _SMALLEST_SIZE = 0.02  # on a board, metres: a symbol chosen for a dot can still
 class CleanSymbol:
     """The lines of a symbol, upright, in any units. `turn` and `mirror` say how else it may lie.
 
-    A `designed` symbol comes from a library; any other is somebody's drawing.
+    A `designed` symbol comes from a library; any other is somebody's drawing. `variants` are the
+    lines of its other clean forms, which `Candidate.variant` counts from 1.
     """
 
     label: str
@@ -43,6 +44,7 @@ class CleanSymbol:
     turn: bool = False
     mirror: bool = False
     designed: bool = False
+    variants: tuple[tuple[Stroke, ...], ...] = ()
 
     @classmethod
     def typical_of(cls, label: str, drawings: Sequence[Drawing]) -> Self:
@@ -53,7 +55,7 @@ class CleanSymbol:
         return cls(label, label, tuple(map(_smoothed, lines)))
 
     def placed_on(
-        self, strokes: Sequence[Stroke], angle: float | None = None, mirrored: bool = False
+        self, strokes: Sequence[Stroke], angle: float | None = None, mirrored: bool = False, variant: int = 0
     ) -> list[Stroke]:
         """The lines at the place and size of the ink, mirrored and turned as a `Candidate` says.
 
@@ -69,8 +71,9 @@ class CleanSymbol:
             poses, own = self._poses
             mismatch = _mismatches(own, _points(ink)) if len(poses) > 1 else np.zeros(1)
             best = poses[np.argmax(mismatch < mismatch.min() + _TIE)]
+        lines = self.variants[variant - 1] if 0 < variant <= len(self.variants) else self.lines
         size = max(float((high - low).max()), _SMALLEST_SIZE)
-        return into_box([line @ best for line in self.lines], (low + high) / 2, size)
+        return into_box([line @ best for line in lines], (low + high) / 2, size)
 
     @cached_property
     def _poses(self) -> tuple[list[Stroke], Stroke]:

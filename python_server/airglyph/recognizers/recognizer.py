@@ -81,7 +81,7 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
         """The lines of a candidate's clean symbol, at the place, size and orientation of `strokes`."""
         if (symbol := self.symbol(candidate.label)) is None:
             raise InputError(f"the model has no symbol {candidate.label!r}")
-        return symbol.placed_on(strokes, candidate.angle, candidate.mirrored)
+        return symbol.placed_on(strokes, candidate.angle, candidate.mirrored, candidate.variant)
 
     def predict_proba(self, X: Iterable[Drawing]) -> NDArray[np.floating]:
         """Scores of shape (drawings, classes), in the order of `classes_`."""

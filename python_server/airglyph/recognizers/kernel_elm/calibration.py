@@ -11,7 +11,8 @@ from airglyph.recognizers.ridge import Matrix
 
 _SHARPNESSES = np.geomspace(4, 40, 25, dtype=np.float32)
 _REFUSED_SHARE = 0.045  # of the held-out drawings that are recognised
-_PRIOR_DRAWINGS = 10  # the defaults count for as much as this many held-out drawings
+_BELOW_MEDIAN = 0.44
+_PRIOR_DRAWINGS = 5  # the defaults count for as much as this many held-out drawings
 _HIGHEST_THRESHOLD = 0.55  # however alike the examples are, the next writer's will not be
 
 
@@ -41,7 +42,8 @@ class Calibration:
             return self
         prior = 2 * np.square(np.log(_SHARPNESSES / self.sharpness))
         sharpness = _SHARPNESSES[np.argmin(losses(outputs, truth) + prior)]
-        seen = np.quantile(familiarity(outputs.max(axis=1), cosines)[right], _REFUSED_SHARE)
+        tail, middle = np.quantile(familiarity(outputs.max(axis=1), cosines)[right], [_REFUSED_SHARE, 0.5])
+        seen = (tail + middle - _BELOW_MEDIAN) / 2  # the tail alone rests on too few drawings
         trust = len(truth) / (len(truth) + _PRIOR_DRAWINGS)
         threshold = self.threshold + trust * (min(float(seen), _HIGHEST_THRESHOLD) - self.threshold)
         return type(self)(float(sharpness), threshold)

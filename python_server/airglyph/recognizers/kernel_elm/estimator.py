@@ -2,12 +2,14 @@
 
 import copy
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from airglyph.ink.doodles import doodles
 from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph.recognizers.kernel_elm import learning
 from airglyph.recognizers.kernel_elm.calibration import Calibration, familiarity
@@ -15,14 +17,14 @@ from airglyph.recognizers.kernel_elm.encoder import in_poses, shipped_encoder
 from airglyph.recognizers.kernel_elm.features import Features, Sketch
 from airglyph.recognizers.kernel_elm.lessons import Lessons
 from airglyph.recognizers.kernel_elm.poses import POSES, UPRIGHT, Orientation, pose_orientations
-from airglyph.recognizers.kernel_elm.readout import Readout
+from airglyph.recognizers.kernel_elm.readout import Match, Readout
 from airglyph.recognizers.methods import Turn
 from airglyph.recognizers.recognizer import Recognizer, batches, described, labels_of
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.candidates import Candidate, Recognition
 from airglyph_protocol.drawing import Drawing
 
-LIBRARY_CALIBRATION = Calibration(sharpness=12.0, threshold=0.0)
+LIBRARY_CALIBRATION = Calibration(sharpness=11.5, threshold=0.0)
 """Simulated drawings say nothing of how real ones score, so this was set on real training data."""
 
 _FALLBACK_COST = 0.6  # the familiarity by which a turned drawing must fit better, if none was seen turned
@@ -30,6 +32,7 @@ _DOUBT = 0.8  # the share of that which still counts against it, once chosen
 _FALLBACK_BELOW = 0.45
 _TURNED_COST = 0.15  # the cosine by which an example must fit its clean symbol better turned
 _ANY_ANGLE_ROWS = 7000
+_DOODLES = 600
 
 
 class _Reading(NamedTuple):
@@ -100,16 +103,30 @@ class KernelELMRecognizer(Recognizer):
             self._fit_to_writers(drawings, indices, turn)
 
     def _fit_to_library(self, drawings: list[Drawing], labels: NDArray[np.intp]) -> None:
-        """Simulated drawings cover the allowed angles, and say how they lie. Their motion is made up."""
+        """Simulated drawings cover the allowed angles, and say how they lie. Their motion is made up.
+
+        Doodles join them as examples of no label.
+        """
         features = Features.of(described(Sketch.of, drawings), self.encoder_, moving=False)
-        angles, mirrored = zip(
-            *((d.extra.get("angle", 0), d.extra.get("mirrored", False)) for d in drawings), strict=True
-        )
         poses = pose_orientations()
         may_turn, may_mirror = np.array([(symbol.turn, symbol.mirror) for symbol in self.symbols_]).T
         allowed = (may_turn | (poses.angle == 0)) & (may_mirror | ~poses.mirrored)
-        lies = Orientation(np.array(angles, np.float32), np.array(mirrored, np.bool_))
-        self.readout_ = learning.fit_readout(features, labels, lies, allowed.astype(np.float32))
+        sketches = (Sketch.of(Drawing(strokes)) for strokes in doodles(_DOODLES, np.random.default_rng(0)))
+        others = learning.unlike(
+            Features.of(sketches, self.encoder_, moving=False), features, allowed[:, labels]
+        )
+        shapes, before = np.concatenate([others.shapes, features.shapes]), (len(others), 0)
+        angles, mirrored, variants = (
+            np.pad([d.extra.get(key, 0) for d in drawings], before)
+            for key in ("angle", "mirrored", "variant")
+        )
+        readout = learning.fit_readout(
+            Features(shapes, shapes[:, :0]),
+            np.pad(labels, before, constant_values=-1),
+            Orientation(angles.astype(np.float32), mirrored.astype(np.bool_)),
+            allowed.astype(np.float32),
+        )
+        self.readout_ = replace(readout, variants=variants)
         self.calibrations_ = (LIBRARY_CALIBRATION, LIBRARY_CALIBRATION)
         self.falls_back_ = np.zeros(len(self.classes_), np.bool_)
 
@@ -156,11 +173,11 @@ class KernelELMRecognizer(Recognizer):
             matches = [self._match(reading, label) for label in ranking]
             candidates = [
                 Candidate(
-                    self.symbols_[label].label, float(scores[label]), round(lie.angle) % 360.0, lie.mirrored
+                    self.symbols_[label].label, float(scores[label]), round(angle) % 360.0, mirrored, variant
                 )
-                for label, (_, lie) in zip(ranking, matches, strict=True)
+                for label, (_, (angle, mirrored), variant) in zip(ranking, matches, strict=True)
             ]
-            answers.append(Recognition(candidates, unknown=matches[0][0] < reading.calibration.threshold))
+            answers.append(Recognition(candidates, unknown=matches[0].fit < reading.calibration.threshold))
         return answers
 
     def _read(self, sketches: Sequence[Sketch]) -> Iterator[_Reading]:
@@ -184,19 +201,18 @@ class KernelELMRecognizer(Recognizer):
             _Reading(row, cosines, calibration) for row, *cosines in zip(outputs, *by_readout, strict=True)
         ]
 
-    def _match(self, reading: _Reading, label: int) -> tuple[float, Orientation]:
-        """How familiar the drawing is as this label, and how it lies against the clean symbol."""
-        readouts = (self.readout_, self.correction_)
-        cosine, lie = max(r.match(c, label) for r, c in zip(readouts, reading.cosines, strict=False) if r)
-        return float(familiarity(reading.outputs[label], cosine)) - reading.cost, reading.view.undone().after(
-            lie
-        )
+    def _match(self, reading: _Reading, label: int) -> Match:
+        """The drawing against this label, its fit being its familiarity."""
+        readouts = zip((self.readout_, self.correction_), reading.cosines, strict=False)
+        cosine, lie, variant = max(readout.match(cosines, label) for readout, cosines in readouts if readout)
+        fit = familiarity(float(reading.outputs[label]), cosine) - reading.cost
+        return Match(fit, reading.view.undone().after(lie), variant)
 
     def _in_best_view(self, upright: _Reading, sketch: Sketch, shape: Matrix) -> _Reading:
         """Where a drawing fits poorly as it lies, try it at every eighth of a turn, plain and mirrored."""
         if not self.falls_back_.any():
             return upright
-        fit = self._match(upright, int(upright.outputs.argmax()))[0]
+        fit = self._match(upright, int(upright.outputs.argmax())).fit
         if fit >= _FALLBACK_BELOW:
             return upright
         diagonal = Features.of([sketch.turned(45)], self.encoder_, moving=False).shapes[0]
@@ -210,8 +226,8 @@ class KernelELMRecognizer(Recognizer):
             view=pose.after(Orientation(45.0 * (number >= POSES), False)), cost=cost
         )
         best = int(turned.outputs.argmax())
-        fit = max(fit, self._match(readings[0], int(readings[0].outputs.argmax()))[0])
-        if self.falls_back_[best] and self._match(turned, best)[0] > fit:
+        fit = max(fit, self._match(readings[0], int(readings[0].outputs.argmax())).fit)
+        if self.falls_back_[best] and self._match(turned, best).fit > fit:
             return turned._replace(cost=_DOUBT * cost)
         return upright
 

@@ -22,6 +22,8 @@ _EVIDENCE = 2.0  # the log loss by which another weight must win
 _CHOOSING_ROWS = 1000
 _MOST_TURNED_ROWS = 20_000  # with more, the drawings themselves show each orientation that is used
 _CALIBRATING_ROWS = 1500
+_ALIKE, _MANY = 0.9, 12
+_NO_LABEL = -0.5  # what every output should be for an example of no label
 
 
 def pose_weights(turned: float) -> Matrix:
@@ -50,9 +52,19 @@ def choose_turned_weight(features: Features, labels: NDArray[np.intp], groups: N
     return min((TURNED_WEIGHT, *_OTHER_WEIGHTS), key=loss)
 
 
+def unlike(candidates: Features, exemplars: Features, allowed: NDArray[np.bool_]) -> Features:
+    """The candidates that are not like many exemplars, in poses that those allow: a wire may well be a 1."""
+    alike = [
+        (kernel.cosines(candidates[block], exemplars, POSES) * allowed > _ALIKE).any(axis=1).sum(axis=1)
+        for block in np.array_split(np.arange(len(candidates)), 16)
+    ]
+    return candidates[np.concatenate(alike) < _MANY]
+
+
 def fit_readout(features: Features, labels: NDArray[np.intp], lies: Orientation, weights: Matrix) -> Readout:
     """On shape alone, for rows sorted by label. Labels that weigh the poses alike share one solve."""
     Y = one_hot(labels, weights.shape[1])
+    Y[labels < 0] = _NO_LABEL
     coefficients = np.empty_like(Y)
     for shared in np.unique(weights.T, axis=0):
         outputs = (shared == weights.T).all(axis=1)

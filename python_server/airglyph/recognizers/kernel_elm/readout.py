@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,14 @@ _TURNED_COST = 0.03
 _MIRRORED_COST = 0.04
 _UNSEEN_COST = 0.15
 _AGREEING = np.cos(np.radians(30))
+
+
+class Match(NamedTuple):
+    """How a drawing compares with the exemplars of one label."""
+
+    fit: float
+    orientation: Orientation = UPRIGHT
+    variant: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +43,8 @@ class Readout:
     """(N, C) for the kernel on shape alone."""
     motion_coefficients: Matrix | None = None
     """(N, C) for the kernel that also sees motion."""
+    variants: NDArray[np.intp] | None = None
+    """(N,) which clean form of its symbol each exemplar is of, if any has several."""
 
     def compare(self, queries: Features) -> tuple[Matrix, Matrix]:
         """Outputs of shape (queries, C), and the `kernel.cosines` behind them."""
@@ -52,11 +63,11 @@ class Readout:
         """Cosines to the exemplars of `label`, of shape (..., poses, exemplars), less each orientation's cost."""
         return cosines - self._lies[label][0]
 
-    def match(self, cosines: Matrix, label: int) -> tuple[float, Orientation]:
+    def match(self, cosines: Matrix, label: int) -> Match:
         """From one query's cosines: that to its nearest exemplar of `label`, and how the query lies."""
         rows = self.rows_of(label)
         if rows.start == rows.stop:
-            return -1.0, UPRIGHT
+            return Match(-1.0)
         _, directions, mirrored = self._lies[label]
         fits = self.fits(cosines[:, rows], label).ravel()
         best = fits.argmax()
@@ -65,7 +76,8 @@ class Readout:
             ((directions[near] / directions[best]).real > _AGREEING) & (mirrored[near] == mirrored[best])
         ]
         direction = complex(directions[agreeing] @ (fits[agreeing] - (fits[best] - 0.1)))
-        return float(fits[best]), Orientation.of(direction, bool(mirrored[best]))
+        variant = 0 if self.variants is None else int(self.variants[rows][best % (rows.stop - rows.start)])
+        return Match(float(fits[best]), Orientation.of(direction, bool(mirrored[best])), variant)
 
     @cached_property
     def _edges(self) -> list[int]:

@@ -11,7 +11,6 @@ from airglyph.recognizers.kernel_elm.features import Features
 from airglyph.recognizers.kernel_elm.kernel import kernel_matrix
 from airglyph.recognizers.ridge import Matrix, solve_gram
 
-RIDGE = 0.02
 EXACT_ROWS = 7000
 """Up to this many exemplars are solved for at once."""
 
@@ -19,11 +18,16 @@ _BLOCK = 3000
 _SWEEPS = 2
 
 
+def ridge_for(rows: int) -> float:
+    """More drawings hold more that are ambiguous or mislabelled, and should be fitted less exactly."""
+    return float(np.clip(0.0015 * rows**0.5, 0.02, 0.3))
+
+
 def solve(exemplars: Features, Y: Matrix, weights: Matrix) -> Matrix:
-    """The coefficients (K + RIDGE I)^-1 Y, of shape (exemplars, outputs)."""
+    """The coefficients (K + ridge I)^-1 Y, of shape (exemplars, outputs)."""
     if len(Y) > EXACT_ROWS:
         return _sweep(exemplars, Y, weights, np.zeros(len(Y), np.bool_))[0]
-    return solve_gram(kernel_matrix(exemplars, exemplars, weights).T, Y, RIDGE)
+    return solve_gram(kernel_matrix(exemplars, exemplars, weights).T, Y, ridge_for(len(Y)))
 
 
 def solve_and_hold_out(
@@ -35,7 +39,7 @@ def solve_and_hold_out(
         ranks = np.argsort(np.argsort(order[groups], kind="stable"))
         return _sweep(exemplars, Y, weights, ranks < _BLOCK)
     gram = kernel_matrix(exemplars, exemplars, weights).T
-    gram[np.diag_indices_from(gram)] += RIDGE
+    gram[np.diag_indices_from(gram)] += ridge_for(len(Y))
     root = lapack.strtri(lapack.spotrf(gram, lower=True, overwrite_a=True)[0], lower=True, overwrite_c=True)[
         0
     ]
@@ -49,12 +53,13 @@ def solve_and_hold_out(
 
 def _sweep(exemplars: Features, Y: Matrix, weights: Matrix, late: NDArray[np.bool_]) -> tuple[Matrix, Matrix]:
     """Block Gauss-Seidel, which never holds the whole kernel. The `late` rows join only in the last sweep."""
-    rng = np.random.default_rng(0)
+    rng, ridge = np.random.default_rng(0), ridge_for(len(Y))
     coefficients, held_out = np.zeros_like(Y), np.full_like(Y, np.nan)
     early, last = np.flatnonzero(~late), np.flatnonzero(late)
     blocks = []
     for sweep in range(_SWEEPS):
-        blocks += [last] * (sweep == _SWEEPS - 1 and late.any())
+        if sweep == _SWEEPS - 1 and len(last):
+            blocks.append(last)
         blocks += np.array_split(rng.permutation(early), len(early) // _BLOCK + 1)
     for rows in track(blocks, "Solving"):
         block, outputs = exemplars[rows], np.zeros_like(Y[rows])
@@ -64,6 +69,6 @@ def _sweep(exemplars: Features, Y: Matrix, weights: Matrix, late: NDArray[np.boo
             outputs += kernel_matrix(block, exemplars[others], weights) @ coefficients[others]
         if rows is last:
             held_out[rows] = outputs
-        residuals = Y[rows] - outputs - RIDGE * coefficients[rows]
-        coefficients[rows] += solve_gram(kernel_matrix(block, block, weights).T, residuals, RIDGE)
+        residuals = Y[rows] - outputs - ridge * coefficients[rows]
+        coefficients[rows] += solve_gram(kernel_matrix(block, block, weights).T, residuals, ridge)
     return coefficients, held_out
