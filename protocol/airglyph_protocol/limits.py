@@ -45,7 +45,7 @@ MAX_UNDO = 200
 MAX_LESSON_BYTES = 2**20
 """One `teach` message, or the ink of one lesson at 24 bytes a point."""
 
-MAX_SHARED_LESSONS = 1_950
+MAX_SHARED_LESSONS = 500
 """Lessons that count for everyone, in one library or model."""
 
 MAX_SHARED_LESSON_BYTES = 64 * 2**20

@@ -8,7 +8,7 @@ import typer
 
 from airglyph_protocol.errors import InputError
 
-COMMANDS = ("serve", "demo", "train", "recognize", "evaluate", "replay", "poses", "bench")
+COMMANDS = ("serve", "demo", "train", "recognize", "evaluate", "replay", "poses", "pretrain", "bench")
 
 
 def main() -> None:

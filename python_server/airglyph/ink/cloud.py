@@ -54,7 +54,7 @@ def from_strokes(strokes: Sequence[Stroke]) -> tuple[Cloud, NDArray[np.intp]]:
 def from_centre_line(line: MatLike) -> Cloud:
     """The pixels of a thinned image, in no useful order."""
     points: Cloud = np.asarray(cv2.findNonZero(line), dtype=np.float64).reshape(-1, 2).view(np.complex128)
-    return points[:, 0] / max(line.shape)
+    return np.asarray(points[:, 0] / max(line.shape))
 
 
 def framed(cloud: Cloud) -> Cloud:
@@ -63,7 +63,7 @@ def framed(cloud: Cloud) -> Cloud:
     Each patch of the board that has ink weighs the same, however often it was gone over. The scale lies
     between the root-mean-square radius, which a long lead hardly changes, and the farthest point.
     """
-    centred = cloud - cloud.sum() / len(cloud)
+    centred: Cloud = cloud - cloud.sum() / len(cloud)
     cells = np.rint(centred.view(np.float64) * _PATCHES).astype(np.intp)
     patches = (cells[::2] * 64 + cells[1::2]) & 4095
     weights = 1 / np.maximum(np.bincount(patches)[patches], _POINTS_PER_SIDE / _PATCHES)

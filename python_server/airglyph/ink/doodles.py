@@ -14,7 +14,7 @@ def doodles(count: int, rng: np.random.Generator) -> Iterator[tuple[Stroke, ...]
     """Wires, words and scribbles in turn, mostly at quarter turns."""
     for number in range(count):
         lines = (_wire, _word, _scribble)[number % 3](rng)
-        angle = 90 * rng.integers(4) if rng.random() < 0.6 else rng.uniform(0, 360)
+        angle = 90 * int(rng.integers(4)) if rng.random() < 0.6 else rng.uniform(0, 360)
         yield Hand.random(rng).draw(Template(lines), rng, angle)
 
 

@@ -1,1 +1,1 @@
-"""Training the encoder that ships in the package. Only `network` and `training` need PyTorch."""
+"""Training the encoder that ships in the package. Making its pictures needs no PyTorch; the rest does."""

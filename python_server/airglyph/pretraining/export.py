@@ -5,12 +5,16 @@ it, and all three are reduced together to their principal components.
 """
 
 from collections.abc import Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from onnx import ModelProto, NodeProto, TensorProto, helper, numpy_helper
+from onnxruntime import quantization
 
 from airglyph.ink.cloud import SIDE
 from airglyph.pretraining.network import Encoder
@@ -23,25 +27,28 @@ FILTERS = 32
 _TAPS = {3: (4, 0.35), 5: (2, 0.2), 6: (1, 0.45)}
 
 
+_EMBEDDING = "embedding"
+
+
 class _Graph:
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
+        self.constants: list[TensorProto] = []
 
     def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
         self.nodes.append(helper.make_node(operator, inputs, [f"v{len(self.nodes)}"], **attributes))
         return self.nodes[-1].output[0]
 
     def constant(self, values: Any) -> str:
-        """Matrices are stored in half precision, which halves the file. They are used as float32."""
-        array = np.asarray(values, np.float16 if np.ndim(values) > 1 else np.float32)
-        return self.add(
-            "Cast", self.add("Constant", value=numpy_helper.from_array(array)), to=TensorProto.FLOAT
+        self.constants.append(
+            numpy_helper.from_array(np.asarray(values, np.float32), f"c{len(self.constants)}")
         )
+        return self.constants[-1].name
 
     def model(self, output: str) -> ModelProto:
         pictures = helper.make_tensor_value_info("pictures", TensorProto.UINT8, ["n", 1, SIDE, SIDE])
         features = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["n", None])
-        graph = helper.make_graph(self.nodes, "airglyph-encoder", [pictures], [features])
+        graph = helper.make_graph(self.nodes, "airglyph-encoder", [pictures], [features], self.constants)
         return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
 
@@ -54,11 +61,16 @@ def export(encoder: Encoder, pictures: NDArray[np.uint8]) -> bytes:
     )
     for number, layer in enumerate(encoder.layers):
         weights, bias = (tensor.numpy() for tensor in layer.folded())
-        geometry = {"strides": [layer.stride] * 2, "pads": [layer.padding] * 4}
-        maps = graph.add("Conv", maps, graph.constant(weights), graph.constant(bias), **geometry)
         side = (side + 2 * layer.padding - weights.shape[-1]) // layer.stride + 1
         if side > 1:
+            geometry = {"strides": [layer.stride] * 2, "pads": [layer.padding] * 4}
+            maps = graph.add("Conv", maps, graph.constant(weights), graph.constant(bias), **geometry)
             maps = graph.add("Relu", maps)
+        else:
+            matrix = graph.constant(weights.reshape(len(bias), -1))
+            maps = graph.add(
+                "Gemm", graph.add("Flatten", maps), matrix, graph.constant(bias), transB=1, name=_EMBEDDING
+            )
         if number in _TAPS:
             pooled, share = _TAPS[number]
             window = [side // pooled] * 2
@@ -76,7 +88,25 @@ def export(encoder: Encoder, pictures: NDArray[np.uint8]) -> bytes:
     samples = np.concatenate([session.run(None, {"pictures": batch})[0] for batch in batches])
     axes, mean = _principal_axes(samples, _orders(shapes))
     features = graph.add("Gemm", joined, graph.constant(axes), graph.constant(-axes @ mean), transB=1)
-    return graph.model(features).SerializeToString()
+    return _quantised(graph.model(features), batches[:16])
+
+
+def _quantised(model: ModelProto, batches: Sequence[NDArray[np.uint8]]) -> bytes:
+    """The model in 8-bit integers, which runs twice as fast. Copies of a filter are rounded alike."""
+    inputs = ({"pictures": batch} for batch in batches)
+    with TemporaryDirectory() as folder:
+        quantization.quantize_static(
+            model,
+            path := Path(folder, "encoder.onnx"),
+            SimpleNamespace(get_next=lambda: next(inputs, None)),
+            quantization.QuantFormat.QOperator,
+            op_types_to_quantize=["Conv", "Relu", "Gemm"],
+            nodes_to_exclude=[_EMBEDDING],  # its length varies a hundredfold between pictures
+            per_channel=True,
+            reduce_range=True,  # processors without VNNI would overflow on weights of 8 full bits
+            activation_type=quantization.QuantType.QUInt8,
+        )
+        return path.read_bytes()
 
 
 def _orders(shapes: Sequence[tuple[int, ...]]) -> NDArray[np.intp]:
@@ -97,7 +127,7 @@ def _principal_axes(samples: NDArray[Any], orders: NDArray[np.intp]) -> tuple[ND
     """
     mean = samples.mean(axis=0)[orders].mean(axis=0)
     scatter = (samples - mean).T @ (samples - mean)
-    scatter = sum(scatter[np.ix_(order, order)] for order in orders).astype(np.float64)
+    scatter = np.asarray(sum(scatter[np.ix_(order, order)] for order in orders), np.float64)
     filters = np.random.default_rng(0).standard_normal((FILTERS, len(mean)))
     for _ in range(20):
         axes = (filters @ scatter)[:, orders].reshape(-1, len(mean))

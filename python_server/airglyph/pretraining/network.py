@@ -63,7 +63,7 @@ class PosedConvolution(nn.Module):
 
     @torch.no_grad()
     def folded(self) -> tuple[Tensor, Tensor]:
-        """Weights and bias of the one plain convolution that does the same, with statistics pooled over poses."""
+        """Weights and bias of a plain convolution that does the same, with statistics pooled over poses."""
         scale = self.gain / (self.variance.view(-1, POSES).mean(1) + 1e-5).sqrt()
         bias = self.bias - scale * self.mean.view(-1, POSES).mean(1)
         return self.weights() * scale.repeat_interleave(POSES).view(-1, 1, 1, 1), bias.repeat_interleave(

@@ -4,7 +4,7 @@ Each is drawn from 0 to 1 on the real axis, `height` to one side or both, and ne
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -21,7 +21,7 @@ def _lines(*lines: list[complex]) -> list[Cloud]:
 
 
 def _bezier(first: complex, second: complex) -> list[Cloud]:
-    return [3 * _ALONG * (1 - _ALONG) * ((1 - _ALONG) * first + _ALONG * second) + _ALONG**3]
+    return [np.asarray(3 * _ALONG * (1 - _ALONG) * ((1 - _ALONG) * first + _ALONG * second) + _ALONG**3)]
 
 
 def _arc(height: float, count: int, rng: np.random.Generator) -> list[Cloud]:
@@ -41,7 +41,7 @@ def _zigzag(height: float, count: int, rng: np.random.Generator) -> list[Cloud]:
     return [np.concatenate([[0], along + 0.6j * height * sides, [1]])]
 
 
-def _periodic(curve: Callable[[Cloud], Cloud]) -> Shape:
+def _periodic(curve: Callable[[Cloud], Any]) -> Shape:
     """A shape that repeats `curve`, a function of the phase, on its way from 0 to 1."""
 
     def shape(height: float, count: int, rng: np.random.Generator) -> list[Cloud]:
@@ -111,7 +111,7 @@ OPEN: dict[str, Shape] = {
     "hook": lambda h, n, rng: _bezier(0.9, 1.5 + 1.2j * h),
     "ess": lambda h, n, rng: _bezier(0.1 + 2j * h, 0.9 - 2j * h),
     "loop": lambda h, n, rng: _bezier(1.8 + 2j * h, -0.8 + 2j * h),
-    "point": lambda h, n, rng: [*_bezier(0.5, 0.85 + 0.1j * h)[0][np.newaxis] + 1j * h * (1 - _ALONG**3)],
+    "point": lambda h, n, rng: [_bezier(0.5, 0.85 + 0.1j * h)[0] + 1j * h * (1 - _ALONG**3)],
     "corner": lambda h, n, rng: _lines([0, rng.normal(0.5, 0.05) + 1.4j * h, 1]),
     "bracket": lambda h, n, rng: _lines([0, 1.4j * h, 1 + 1.4j * h, 1]),
     "zigzag": _zigzag,

@@ -132,7 +132,7 @@ class MadeUpSymbol:
 
 def _pick(shares: Mapping[str, float], rng: np.random.Generator) -> str:
     totals = np.cumsum(list(shares.values()))
-    return list(shares)[totals.searchsorted(rng.random() * totals[-1], side="right")]
+    return list(shares)[int(totals.searchsorted(rng.random() * totals[-1], side="right"))]
 
 
 def _part(shapes: Mapping[str, float], start: complex, end: complex, rng: np.random.Generator) -> Part:

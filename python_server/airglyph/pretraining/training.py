@@ -14,6 +14,7 @@ from airglyph.recognizers.kernel_elm.poses import POSES, posed_maps
 from airglyph_protocol.drawing import Drawing
 
 _TEMPERATURE = 0.1
+_EVEN_LENGTHS = 0.2  # without this, a few huge embeddings come to rule each batch's statistics
 _WARM_UP_STEPS = 50
 _ORDERS = [posed_maps(np.arange(POSES).reshape(-1, 1, 1), pose).ravel() for pose in range(POSES)]
 
@@ -33,9 +34,10 @@ def train(encoder: Encoder, characters: Iterable[Drawing], steps: int, seed: int
     source = batches(characters, np.random.default_rng(seed))
     for _ in track(range(steps), "Training the encoder"):
         pictures = torch.from_numpy(next(source)).flatten(0, 1).to(precision) / 255
-        loss = contrastive_loss(encoder(pictures).float())
+        embeddings = encoder(pictures).float()
+        loss = contrastive_loss(embeddings)
         encoder.zero_grad()
-        torch.autograd.backward(loss)
+        torch.autograd.backward(loss + _EVEN_LENGTHS * embeddings.square().sum(1).log().var())
         for optimizer, schedule in zip(optimizers, schedules, strict=True):
             optimizer.step()
             schedule.step()

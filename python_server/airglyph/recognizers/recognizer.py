@@ -33,7 +33,7 @@ class Recognizer(ClassifierMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def _describe(self, drawing: Drawing) -> Any:
-        """What the method needs of one drawing. Raises `InputError` for a drawing that the method cannot take."""
+        """What the method needs of one drawing. Raises `InputError` if it cannot take it."""
 
     @abstractmethod
     def _score(self, descriptions: Sequence[Any]) -> NDArray[np.floating]:

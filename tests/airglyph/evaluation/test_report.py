@@ -9,7 +9,7 @@ from airglyph.evaluation.experiment import PAPER_SIZES, Experiment, settings_for
 from airglyph.evaluation.metrics import Answers
 from airglyph.evaluation.report import MATRIX_LABELS, write_report
 from airglyph.evaluation.report_tables import tables
-from airglyph.recognizers.methods import Method
+from airglyph.recognizers.methods import Method, MethodName
 from airglyph_protocol.drawing import Drawing
 
 INK = (np.array([[0, 0], [np.nan, 1], [4, 2.0]]),)
@@ -53,7 +53,7 @@ def test_too_many_labels_are_cut_to_a_legible_matrix(tmp_path):
 
 
 def test_the_papers_sizes_give_its_three_tables():
-    methods = [Method("deep-elm", hidden=size, members=10) for size in PAPER_SIZES]
+    methods = [Method(MethodName.DEEP_ELM, hidden=size, members=10) for size in PAPER_SIZES]
     one, two, three = tables(all_wrong([Drawing(label="a"), Drawing(label="b")], methods))
     assert [len(table.rows) for table in (one, two, three)] == [10, 9, 9]
     assert {row["Set"] for row in two.rows} == {"DB0"}

@@ -43,7 +43,7 @@ class Proportions(Recognizer):
         return np.ptp(np.concatenate(drawing.strokes)[:, :2], axis=0)
 
     def _score(self, features):
-        return features / features.sum(axis=1, keepdims=True)
+        return features / np.sum(features, axis=1, keepdims=True)
 
 
 @pytest.fixture

@@ -20,6 +20,8 @@ class Corpus:
     description: str
     train: list[Drawing]
     test: list[Drawing]
+    largest: Path | None = None
+    """The training file of the largest real set."""
 
 
 def load_corpus() -> Corpus:
@@ -33,11 +35,12 @@ def load_corpus() -> Corpus:
         train = _paper_sized(simulate(library, PER_LABEL, seed=1))
         test = _with_labels_of(train, simulate(library, PER_LABEL // 2, seed=2))
         return Corpus("simulated drawings (set AIRGLYPH_DATA for real ones)", train, test)
-    for path in sorted(Path(folder).rglob("train.jsonl.gz"), key=lambda path: path.stat().st_size):
+    paths = sorted(Path(folder).rglob("train.jsonl.gz"), key=lambda path: path.stat().st_size)
+    for path in paths:
         train = _paper_sized(list(read_drawings(path)))
         if len(train) == LABELS * PER_LABEL:
             test = _with_labels_of(train, list(read_drawings(path.with_name("test.jsonl.gz"))))
-            return Corpus(f"real drawings ({path.parent.name})", train, test)
+            return Corpus(f"real drawings ({path.parent.name})", train, test, paths[-1])
     raise InputError(
         f"AIRGLYPH_DATA ({folder}) has no train.jsonl.gz with {LABELS} labels of {PER_LABEL} drawings each"
     )

@@ -15,8 +15,6 @@ from airglyph_protocol.client import Client
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.limits import MAX_POINTS
 
-_FRAME_MS = 11  # at 90 Hz
-
 
 def measure(corpus: Corpus) -> Iterator[Figure]:
     rng = np.random.default_rng(0)
@@ -28,12 +26,12 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
     with serving() as server, Client(server.address) as client:
         client.recognize(strokes[0])
         yield from percentiles(
-            "Strokes, socket", milliseconds_each(client.recognize, strokes), slowest=_FRAME_MS
+            "Strokes, socket", milliseconds_each(client.recognize, strokes), median=2, slowest=5
         )
         yield from percentiles(
-            "Simulated 1024x768 PNG, socket", milliseconds_each(client.recognize, screenshots)
+            "Simulated 1024x768 PNG, socket", milliseconds_each(client.recognize, screenshots), median=12
         )
-        yield Figure("Serving process", resident_megabytes(server.pid), "MB")
+        yield Figure("Serving process", resident_megabytes(server.pid), "MB", at_most=400)
         yield from percentiles(
             f"{MAX_POINTS:,} points, socket", milliseconds_each(client.recognize, scribbles)
         )

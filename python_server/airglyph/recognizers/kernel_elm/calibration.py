@@ -1,5 +1,6 @@
 """From outputs to probabilities, and to the verdict `unknown`."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -17,7 +18,7 @@ _HIGHEST_THRESHOLD = 0.55  # however alike the examples are, the next writer's w
 
 
 def familiarity(output: Matrix | float, cosine: Matrix | float) -> Any:
-    """About 1 for an exemplar itself, from the best output and the cosine to that label's nearest exemplar."""
+    """From a label's output and the cosine to its nearest exemplar. An exemplar itself gets about 1."""
     return output + 0.5 * (cosine - 1)
 
 
@@ -47,6 +48,10 @@ class Calibration:
         trust = len(truth) / (len(truth) + _PRIOR_DRAWINGS)
         threshold = self.threshold + trust * (min(float(seen), _HIGHEST_THRESHOLD) - self.threshold)
         return type(self)(float(sharpness), threshold)
+
+    def known(self, familiarity: float) -> float:
+        """The share of probability left for the symbols: 0.9 at the threshold, and falling fast below it."""
+        return 1 / (1 + math.exp(min((self.threshold - familiarity) / 0.06, 30)) / 9)
 
     def scores(self, outputs: Matrix) -> Matrix:
         """Probabilities on the last axis, given that the drawing is one of the symbols."""

@@ -41,8 +41,8 @@ class Encoder:
         options.enable_cpu_mem_arena = False
         try:
             return onnxruntime.InferenceSession(self.onnx.tobytes(), options, ["CPUExecutionProvider"])
-        except Exception as error:  # its errors share no narrower base
-            raise ValueError(f"the encoder cannot be loaded: {error}") from None
+        except Exception as error:
+            raise ValueError(f"the encoder cannot be loaded: {error}") from error  # its errors share no base
 
 
 @cache

@@ -168,9 +168,9 @@ class KernelELMRecognizer(Recognizer):
     def _recognize(self, sketches: Sequence[Sketch], count: int) -> list[Recognition]:
         answers = []
         for reading in self._read(sketches):
-            scores = reading.calibration.scores(reading.outputs)
             ranking = np.argsort(-reading.outputs, kind="stable")[:count].tolist()
             matches = [self._match(reading, label) for label in ranking]
+            scores = reading.calibration.scores(reading.outputs) * reading.calibration.known(matches[0].fit)
             candidates = [
                 Candidate(
                     self.symbols_[label].label, float(scores[label]), round(angle) % 360.0, mirrored, variant

@@ -42,14 +42,14 @@ class Sketch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """One row a drawing. `motions` has no columns unless asked for; its first is the log of a stroke count."""
+    """One row a drawing. `motions` has no columns unless asked for; the first is the log stroke count."""
 
     shapes: Matrix
     motions: Matrix
 
     @classmethod
     def of(cls, sketches: Iterable[Sketch], encoder: Encoder, moving: bool) -> Self:
-        """With `moving`, every sketch must be of strokes. The encoder runs on all cores while ink is drawn."""
+        """With `moving`, every sketch must be of strokes. The encoder runs beside the drawing of ink."""
         motions: list[Matrix] = []
 
         def pictures(batch: Sequence[Sketch]) -> NDArray[np.uint8]:

@@ -8,8 +8,9 @@ strokes, part of the upright term depends on the pen's motion, and every term on
 
 import numpy as np
 
-from airglyph.recognizers.kernel_elm.encoder import in_poses
+from airglyph.recognizers.kernel_elm.encoder import SIZE, in_poses
 from airglyph.recognizers.kernel_elm.features import Features
+from airglyph.recognizers.kernel_elm.poses import POSES
 from airglyph.recognizers.ridge import Matrix
 
 # Chosen on writer-wise folds of training data.
@@ -17,12 +18,26 @@ SHAPE = 2.5
 MOTION = 1.5
 COUNT = 0.6
 
+_BLOCK = 128
+
 
 def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
-    """Between each query in each of the first `poses` poses and each exemplar: (queries, poses, exemplars)."""
-    posed = in_poses(queries.shapes, poses)
-    products: Matrix = posed.reshape(-1, posed.shape[2]) @ exemplars.shapes.T
-    return products.reshape(len(queries), poses, -1)
+    """Of shape (queries, poses, exemplars), with each query in the first `poses` poses."""
+    posed = in_poses(queries.shapes, poses).reshape(-1, SIZE)
+    return _products(posed, exemplars.shapes).reshape(len(queries), poses, -1)
+
+
+def _products(few: Matrix, many: Matrix) -> Matrix:
+    """`few @ many.T`. For one query, BLAS is far quicker on small blocks, which it need not repack."""
+    if not 1 < len(few) <= POSES:
+        return few @ many.T
+    products, columns = np.empty((len(many), len(few)), np.float32), np.ascontiguousarray(few.T)
+    whole = len(many) // _BLOCK * _BLOCK
+    np.matmul(
+        many[:whole].reshape(-1, _BLOCK, SIZE), columns, out=products[:whole].reshape(-1, _BLOCK, len(few))
+    )
+    np.matmul(many[whole:], columns, out=products[whole:])
+    return np.ascontiguousarray(products.T)
 
 
 def closeness(cosines: Matrix, sharpness: float) -> Matrix:
@@ -33,7 +48,7 @@ def closeness(cosines: Matrix, sharpness: float) -> Matrix:
 
 
 def kernel(cosines: Matrix, queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
-    """Of shape (queries, exemplars). `weights` has one number a pose; with motion, all but the first are equal."""
+    """Of shape (queries, exemplars). `weights` is by pose; with motion, all but the first must be equal."""
     terms = closeness(cosines, SHAPE)
     if not (queries.moving and exemplars.moving):
         return terms[:, 0] if len(weights) == 1 else weights @ terms
@@ -42,12 +57,11 @@ def kernel(cosines: Matrix, queries: Features, exemplars: Features, weights: Mat
     if len(weights) > 1:
         values *= 1 - weights[1]
         values += weights[1] * terms.sum(axis=1)
-    counts, rows = (
-        np.unique(queries.motions[:, 0], return_inverse=True)
-        if len(queries) > 1
-        else (queries.motions[:, 0], slice(None))
+    counts = sorted(set(queries.motions[:, 0].tolist()))
+    factors = np.exp(
+        -COUNT * np.square(np.array(counts, np.float32)[:, np.newaxis] - exemplars.motions[:, 0])
     )
-    values *= np.exp(-COUNT * np.square(counts[:, np.newaxis] - exemplars.motions[:, 0]))[rows]
+    values *= factors[np.searchsorted(counts, queries.motions[:, 0])]
     return values
 
 

@@ -10,7 +10,7 @@ from airglyph.recognizers.kernel_elm import kernel
 from airglyph.recognizers.kernel_elm.calibration import Calibration, losses
 from airglyph.recognizers.kernel_elm.features import Features
 from airglyph.recognizers.kernel_elm.poses import POSES, Orientation
-from airglyph.recognizers.kernel_elm.readout import Readout
+from airglyph.recognizers.kernel_elm.readout import Readout, alike_columns
 from airglyph.recognizers.kernel_elm.solving import solve, solve_and_hold_out
 from airglyph.recognizers.ridge import Matrix
 
@@ -31,7 +31,7 @@ def pose_weights(turned: float) -> Matrix:
 
 
 def one_hot(labels: NDArray[np.intp], count: int) -> Matrix:
-    return (labels[:, np.newaxis] == np.arange(count)).astype(np.float32)
+    return np.asarray(labels[:, np.newaxis] == np.arange(count), np.float32)
 
 
 def choose_turned_weight(features: Features, labels: NDArray[np.intp], groups: NDArray[np.intp]) -> float:
@@ -66,8 +66,7 @@ def fit_readout(features: Features, labels: NDArray[np.intp], lies: Orientation,
     Y = one_hot(labels, weights.shape[1])
     Y[labels < 0] = _NO_LABEL
     coefficients = np.empty_like(Y)
-    for shared in np.unique(weights.T, axis=0):
-        outputs = (shared == weights.T).all(axis=1)
+    for shared, outputs in alike_columns(weights):
         coefficients[:, outputs] = solve(features.still(), Y[:, outputs], kernel.trimmed(shared))
     return Readout(features.still(), labels, *lies, kernel.trimmed(weights), coefficients)
 

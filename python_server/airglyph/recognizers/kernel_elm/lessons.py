@@ -32,7 +32,7 @@ class Lessons:
     mirrored: NDArray[np.bool_]
     outputs: Matrix
     """What the fitted read-out says of each."""
-    anchors: NDArray[np.intp]
+    anchors: NDArray[np.int32]
     """The fitted exemplars nearest to each, nearest first."""
 
     @classmethod
@@ -65,6 +65,6 @@ class Lessons:
         )
 
 
-def _ask(fitted: Readout, lesson: Features) -> tuple[Matrix, NDArray[np.intp]]:
+def _ask(fitted: Readout, lesson: Features) -> tuple[Matrix, NDArray[np.int32]]:
     outputs, cosines = fitted.compare(lesson)
-    return outputs[0], np.argsort(-cosines[0].max(axis=0))[:_ANCHORS_EACH]
+    return outputs[0], np.argsort(-cosines[0].max(axis=0))[:_ANCHORS_EACH].astype(np.int32)

@@ -3,8 +3,6 @@
 Pose `4 * mirrored + turns` mirrors left to right if asked, then turns clockwise.
 """
 
-import cmath
-import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,14 +12,10 @@ POSES = 8
 
 
 class Orientation(NamedTuple):
-    """Mirror left to right if `mirrored`, then turn clockwise by `angle` degrees. Numbers, or arrays of them."""
+    """Mirror left to right if `mirrored`, then turn clockwise by `angle` degrees. Both may be arrays."""
 
     angle: Any
     mirrored: Any
-
-    @classmethod
-    def of(cls, direction: complex, mirrored: bool) -> "Orientation":
-        return cls(math.degrees(cmath.phase(direction)), mirrored)
 
     def after(self, first: "Orientation") -> "Orientation":
         return Orientation(self.angle + (1 - 2 * self.mirrored) * first.angle, self.mirrored ^ first.mirrored)

@@ -16,7 +16,15 @@ from airglyph.recognizers.ridge import Matrix
 _TURNED_COST = 0.03
 _MIRRORED_COST = 0.04
 _UNSEEN_COST = 0.15
-_AGREEING = np.cos(np.radians(30))
+_NEAR = 0.08
+_AGREEING = 30  # degrees
+
+
+def alike_columns(weights: Matrix) -> list[tuple[Matrix, NDArray[np.intp]]]:
+    """Each distinct column of `weights`, with the places where it stands."""
+    return [
+        (column, np.flatnonzero((column == weights.T).all(axis=1))) for column in np.unique(weights.T, axis=0)
+    ]
 
 
 class Match(NamedTuple):
@@ -52,15 +60,17 @@ class Readout:
         if queries.moving and self.motion_coefficients is not None:
             values = kernel.kernel(cosines, queries, self.exemplars, self.weights[:, 0])
             return values @ self.motion_coefficients, cosines
-        terms = kernel.closeness(cosines, kernel.SHAPE).reshape(-1, len(self.labels))
-        by_pose = (terms @ self.coefficients).reshape(len(queries), *self.weights.shape)
-        return (by_pose * self.weights).sum(axis=1), cosines
+        terms = kernel.closeness(cosines, kernel.SHAPE)
+        outputs = np.empty((len(queries), self.weights.shape[1]), np.float32)
+        for weights, columns, coefficients in self._by_weights:
+            outputs[:, columns] = weights @ terms @ coefficients
+        return outputs, cosines
 
     def rows_of(self, label: int) -> slice:
         return slice(*self._edges[label : label + 2]) if label < self.weights.shape[1] else slice(0, 0)
 
     def fits(self, cosines: Matrix, label: int) -> Matrix:
-        """Cosines to the exemplars of `label`, of shape (..., poses, exemplars), less each orientation's cost."""
+        """Cosines to the exemplars of `label`, of shape (..., poses, exemplars), less their costs."""
         return cosines - self._lies[label][0]
 
     def match(self, cosines: Matrix, label: int) -> Match:
@@ -68,31 +78,39 @@ class Readout:
         rows = self.rows_of(label)
         if rows.start == rows.stop:
             return Match(-1.0)
-        _, directions, mirrored = self._lies[label]
+        costs, codes = self._lies[label]
         fits = self.fits(cosines[:, rows], label).ravel()
-        best = fits.argmax()
-        near = np.flatnonzero(fits > fits[best] - 0.1)
-        agreeing = near[
-            ((directions[near] / directions[best]).real > _AGREEING) & (mirrored[near] == mirrored[best])
+        best = int(fits.argmax())
+        fit, code = float(fits[best]), float(codes[best])
+        # The angle is a mean over the near exemplars that agree with the nearest.
+        near = (fits > fit - _NEAR).nonzero()[0]
+        pairs = zip(fits[near].tolist(), codes[near].tolist(), strict=True)
+        shares = [(value - fit + _NEAR, other) for value, other in pairs if abs(other - code) < _AGREEING]
+        code = sum(share * other for share, other in shares) / sum(share for share, _ in shares)
+        variant = 0 if self.variants is None else int(self.variants[rows.start + best % costs.shape[1]])
+        return Match(fit, Orientation(code % 360, code > 500), variant)
+
+    @cached_property
+    def _by_weights(self) -> list[tuple[Matrix, NDArray[np.intp], Matrix]]:
+        return [
+            (weights, columns, self.coefficients[:, columns])
+            for weights, columns in alike_columns(self.weights)
         ]
-        direction = complex(directions[agreeing] @ (fits[agreeing] - (fits[best] - 0.1)))
-        variant = 0 if self.variants is None else int(self.variants[rows][best % (rows.stop - rows.start)])
-        return Match(float(fits[best]), Orientation.of(direction, bool(mirrored[best])), variant)
 
     @cached_property
     def _edges(self) -> list[int]:
         return list(map(int, self.labels.searchsorted(np.arange(self.weights.shape[1] + 1))))
 
     @cached_property
-    def _lies(self) -> list[tuple[Matrix, NDArray[np.complex64], NDArray[np.bool_]]]:
-        """By label, for each pose and exemplar: a match's cost, and the query's direction and mirroring."""
+    def _lies(self) -> list[tuple[Matrix, Matrix]]:
+        """By label, for each pose and exemplar: a match's cost, and the query's angle (+720 if mirrored)."""
         lies = []
         for label, weights in enumerate(self.weights.T):
             rows = self.rows_of(label)
             own = Orientation(self.angles[rows], self.mirrored[rows])
             angles, mirrored = pose_orientations(len(weights)).undone().after(own)
-            directions = np.exp(1j * np.radians(angles)).astype(np.complex64)
-            costs = _TURNED_COST * (1 - directions.real) / 2 + _MIRRORED_COST * mirrored
+            costs = _TURNED_COST * (1 - np.cos(np.radians(angles))) / 2 + _MIRRORED_COST * mirrored
             costs += np.where(weights > 0, _UNSEEN_COST * (1 - weights), 9)[:, np.newaxis]
-            lies.append((costs.astype(np.float32), directions.ravel(), mirrored.ravel()))
+            codes = (angles + 22.5) % 360 - 22.5 + 720 * mirrored  # the seam lies far from the usual angles
+            lies.append((costs.astype(np.float32), codes.astype(np.float32).ravel()))
         return lies

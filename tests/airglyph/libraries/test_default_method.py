@@ -1,0 +1,93 @@
+"""The shipped libraries under `kernel-elm`, with no training by the user."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from airglyph.ink.geometry import bounds, into_box, rotate
+from airglyph.ink.hand import Hand
+from airglyph.ink.hand_plan import Template
+from airglyph.libraries.fitting import fit_library
+from airglyph.libraries.library import load_library
+from airglyph.recognizers.methods import Method, Turn
+from airglyph_capture.drawings import read_drawings
+from airglyph_protocol.drawing import Drawing, as_strokes
+
+TECHNICAL = load_library("technical")
+
+
+@pytest.fixture(scope="module")
+def technical():
+    return fit_library(TECHNICAL, Method())
+
+
+def neatly(form, angle=0, seed=0):
+    return Drawing(Hand(carelessness=0.4).draw(Template(form), np.random.default_rng(seed), angle))
+
+
+def error(model, drawings):
+    return 100 * (1 - model.score(drawings, [d.label for d in drawings]))
+
+
+@pytest.mark.parametrize(("drawn", "landed"), [(4, 0), (93, 90), (131, 135), (266, 270)])
+def test_the_clean_symbol_lands_snapped_to_the_nearest_eighth_of_a_turn(technical, drawn, landed):
+    clean = TECHNICAL.symbols["bjt"].forms[0]
+    ink = neatly(clean, drawn)
+    best = technical.recognize(ink).candidates[0]
+    low, high = bounds(ink.strokes)
+    expected = into_box(rotate(clean, landed), (low + high) / 2, (high - low).max())
+    assert best.label == "bjt"
+    np.testing.assert_allclose(
+        np.vstack(technical.clean_symbol(best, ink.strokes)), np.vstack(expected), atol=1e-6
+    )
+
+
+def test_an_angle_far_from_an_eighth_is_kept(technical):
+    resistor = technical.symbol("resistor")
+    start, *_, end = np.vstack(resistor.placed_on(resistor.lines, 22))
+    assert np.degrees(np.arctan2(*(end - start)[::-1])) % 180 == pytest.approx(22)
+
+
+@pytest.mark.parametrize("label", ["resistor", "battery", "bjt", "jfet", "ammeter"])
+def test_a_variant_is_replaced_by_itself(technical, label):
+    symbol = TECHNICAL.symbols[label]
+    for variant, index in enumerate((0, *symbol.variants)):
+        ink = neatly(symbol.forms[index])
+        best = technical.recognize(ink).candidates[0]
+        assert (best.label, best.variant) == (label, variant)
+        assert list(map(len, technical.clean_symbol(best, ink.strokes))) == list(
+            map(len, symbol.forms[index])
+        )
+
+
+@pytest.mark.parametrize("wire", [[[0, 0], [9, 0]], [[0, 0], [3, 9]], [[0, 0], [9, 0], [9, 5]]])
+def test_a_wire_stays_ink(technical, wire):
+    assert technical.recognize(neatly(as_strokes([wire]))).unknown
+
+
+def test_a_word_stays_ink(technical):
+    letters = load_library("letters").symbols
+    word = [
+        line for at, c in enumerate("ohms") for line in into_box(letters[c].forms[0], np.array([at, 0]), 0.9)
+    ]
+    assert technical.recognize(neatly(word)).unknown
+
+
+def test_a_six_may_not_turn_unless_asked():
+    digits = load_library("digits")
+    few = replace(digits, symbols={label: digits.symbols[label] for label in "146"})
+    six, one = digits.symbols["6"].forms[0], digits.symbols["1"].forms[0]
+    upright, free = fit_library(few, Method()), fit_library(few, Method(turn=Turn.ANY))
+    assert upright.recognize(neatly(six, 90)).unknown
+    assert not upright.recognize(neatly(one)).unknown
+    answer = free.recognize(neatly(six, 90))
+    assert (answer.candidates[0].label, answer.unknown) == ("6", False)
+    assert answer.candidates[0].angle == pytest.approx(90, abs=12)
+
+
+def test_real_circuit_symbols_are_read_at_any_angle(technical, real_data):
+    drawings, rng = list(read_drawings(real_data / "mit_circuits/train.jsonl.gz")), np.random.default_rng(0)
+    turned = [replace(d, strokes=tuple(rotate(d.strokes, rng.uniform(0, 360)))) for d in drawings]
+    assert error(technical, drawings) < 15
+    assert error(technical, turned) < error(technical, drawings) + 3
