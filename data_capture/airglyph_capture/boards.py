@@ -19,9 +19,10 @@ from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 
 FILE_NAME = "boards.sqlite"
+FORMAT_VERSION = 1
+"""Recordings hold rows of these tables, so a change to them changes that format too."""
 
-# One for each format. Recordings hold rows of every format, so `restore` must go on taking them.
-_SCHEMAS = ("boards.sql", "lessons.sql")
+_SCHEMA_FILES = ("boards.sql", "lessons.sql")
 _ADDRESS_FILE = "server.address"
 _ITEM = "SELECT item, writer, change, state, label, lines FROM items JOIN shapes USING (item)"
 _EXCERPT = {  # parents first
@@ -102,8 +103,8 @@ class BoardStore:
 @contextmanager
 def open_boards(data_dir: Path | None) -> Iterator[BoardStore]:
     """The store in `data_dir`, or for None an empty one in memory. Raises as `open_database` does."""
-    schemas = [files("airglyph_capture").joinpath(name).read_text(encoding="utf-8") for name in _SCHEMAS]
-    with open_database(data_dir and data_dir / FILE_NAME, schemas) as connection:
+    schema = ";".join((files("airglyph_capture") / name).read_text("utf-8") for name in _SCHEMA_FILES)
+    with open_database(data_dir and data_dir / FILE_NAME, schema, FORMAT_VERSION) as connection:
         if data_dir:
             (data_dir / _ADDRESS_FILE).unlink(missing_ok=True)
         yield BoardStore(connection)

@@ -1,4 +1,4 @@
--- The board store, format 1. An item's state is 0 (off the board), 1 (pending ink) or 2 (settled).
+-- Boards. An item's state is 0 (off the board), 1 (pending ink) or 2 (settled).
 
 CREATE TABLE boards (
     board TEXT PRIMARY KEY,

@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
@@ -21,11 +21,11 @@ def default_data_dir() -> Path:
 
 
 @contextmanager
-def open_database(path: Path | None, schemas: Sequence[str]) -> Iterator[sqlite3.Connection]:
+def open_database(path: Path | None, schema: str, version: int) -> Iterator[sqlite3.Connection]:
     """Open `path`, or memory for None. One thread at a time may use it.
 
-    `schemas[n]` makes format n + 1 of format n, and those that the file lacks are run, all or none. Raises
-    `InputError` if the file is damaged or of a newer format, or (`in_use`) if another process owns it.
+    A new file gets all of `schema` or none of it, and is marked as format `version`. Raises `InputError`
+    if the file is damaged or of a newer format, or (`in_use`) if another process owns it.
     """
     with ExitStack() as stack:
         try:
@@ -35,7 +35,7 @@ def open_database(path: Path | None, schemas: Sequence[str]) -> Iterator[sqlite3
                 lock = stack.enter_context(closing(_connect(path.with_suffix(".lock"), wait_s=0.5)))
                 lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             connection = stack.enter_context(closing(_connect(path or ":memory:", wait_s=1)))
-            _prepare(connection, schemas)
+            _prepare(connection, schema, version)
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
                 cause = "another server is using it; stop that one, or choose another folder with --data-dir"
@@ -67,8 +67,7 @@ def _connect(path: Path | str, wait_s: float) -> sqlite3.Connection:
     return sqlite3.connect(path, timeout=wait_s, isolation_level=None, check_same_thread=False)
 
 
-def _prepare(connection: sqlite3.Connection, schemas: Sequence[str]) -> None:
-    version = len(schemas)
+def _prepare(connection: sqlite3.Connection, schema: str, version: int) -> None:
     (found,) = connection.execute("PRAGMA user_version").fetchone()
     if found > version:
         raise InputError(f"it has format {found} and this Airglyph reads up to {version}; upgrade it")
@@ -76,7 +75,5 @@ def _prepare(connection: sqlite3.Connection, schemas: Sequence[str]) -> None:
         raise InputError("it is another program's database")
     for setting in ("journal_mode = WAL", "synchronous = FULL", "fullfsync = ON", "foreign_keys = ON"):
         connection.execute(f"PRAGMA {setting}").fetchall()
-    if found < version:
-        connection.executescript(
-            f"BEGIN; {';'.join(schemas[found:])}; PRAGMA user_version = {version}; COMMIT"
-        )
+    if not found:
+        connection.executescript(f"BEGIN; {schema}; PRAGMA user_version = {version}; COMMIT")

@@ -1,4 +1,4 @@
--- Format 2 adds lessons. They share the boards' file so that a choice and its habit are stored as one.
+-- Lessons. They share the boards' file so that a choice and its habit are stored as one.
 
 CREATE TABLE lessons (
     lesson INTEGER PRIMARY KEY AUTOINCREMENT,

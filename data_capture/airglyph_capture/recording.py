@@ -20,7 +20,7 @@ from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_MESSAGE_BYTES
 from airglyph_protocol.messages import PROTOCOL_VERSION
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 1
 _SIGNATURE: bytes = msgpack.packb("airglyph-recording")
 _MAX_ENTRY_BYTES = 5 * MAX_MESSAGE_BYTES  # room for requests that were refused as too large
 _MAX_ITEMS = 64

@@ -18,7 +18,7 @@ def refusal(folder):
 @pytest.mark.parametrize(
     ("script", "cause"),
     [
-        ("PRAGMA user_version = 3", "format 3 and this Airglyph reads up to 2"),
+        ("PRAGMA user_version = 2", "format 2 and this Airglyph reads up to 1"),
         ("CREATE TABLE t (a)", "program's"),
     ],
 )

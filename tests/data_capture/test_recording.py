@@ -44,7 +44,7 @@ def test_entries_come_back_in_order_with_their_clients(recording):
 def test_format_1_stays_readable(tmp_path):
     values = [
         "airglyph-recording",
-        {"version": 3, "protocol": 1, "served_by": {"library": None, "method": {}, "model": "/m"}},
+        {"version": 1, "protocol": 1, "served_by": {"library": None, "method": {}, "model": "/m"}},
         {"type": "received", "number": 1, "t_ms": 2.0, "client": b"c", "frames": [b"q"]},
         {"type": "sent", "answers": 1, "t_ms": 3.0, "client": b"c", "frame": b"r"},
     ]
@@ -79,8 +79,8 @@ def test_a_failure_removes_only_a_recording_with_nothing_in_it(tmp_path, used):
 
 
 def test_a_newer_format_is_refused(recording):
-    recording.write_bytes(recording.read_bytes().replace(b"version\x03", b"version\x04"))
-    with pytest.raises(InputError, match=r"lesson\.rec.*format 4.*upgrade"):
+    recording.write_bytes(recording.read_bytes().replace(b"version\x01", b"version\x02"))
+    with pytest.raises(InputError, match=r"lesson\.rec.*format 2.*upgrade"):
         list(read_entries(recording))
 
 

@@ -1,7 +1,3 @@
-import sqlite3
-from contextlib import closing
-from importlib.resources import files
-
 import pytest
 
 from airglyph.classroom import learner as learners
@@ -9,7 +5,7 @@ from airglyph.classroom.learner import Learner
 from airglyph.classroom.names import label_for
 from airglyph.classroom.teaching import subject_of
 from airglyph.recognizers.clean_symbol import CleanSymbol
-from airglyph_capture.boards import FILE_NAME, open_boards
+from airglyph_capture.boards import open_boards
 from airglyph_protocol import limits
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.messages import Choose, Done, Redo, TeachInk, Undo, Validate
@@ -58,14 +54,6 @@ def test_a_lesson_outlasts_a_restart_stays_with_its_subject_and_can_be_forgotten
         learner.teach("vee", [HOOK], writer="ann")
         learner.forget(lesson)
         assert (learner.lessons(), best(learner, VEE), best(learner, HOOK, "ann")) == ([], "flat", "flat")
-
-
-def test_a_store_of_the_first_format_keeps_its_boards_and_takes_lessons(tmp_path, nearest):
-    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as old:
-        old.executescript(files("airglyph_capture").joinpath("boards.sql").read_text(encoding="utf-8"))
-        old.executescript("INSERT INTO boards (board) VALUES ('main'); PRAGMA user_version = 1")
-    with open_boards(tmp_path) as store:
-        assert (store.count(), Learner(store, nearest).teach("vee", [VEE])) == (1, 1)
 
 
 @pytest.mark.parametrize(
