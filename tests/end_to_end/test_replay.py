@@ -15,6 +15,7 @@ from airglyph.recognizers.methods import Method, Rule
 from airglyph.recognizers.model_file import load_model, save_model
 from airglyph.server.running import running_server
 from airglyph_capture.recording import Recorder, ServedBy
+from airglyph_protocol.candidates import Candidate
 from airglyph_protocol.client import Client
 from airglyph_protocol.codec import encode
 from airglyph_protocol.errors import InputError
@@ -64,7 +65,7 @@ def test_a_changed_answer_is_shown_and_fails_the_command(run_airglyph, recording
     assert (result.returncode, result.stderr) == (1, "")
     assert "Changed (1):\n  request 3: was tee" in result.stdout
     assert r"now <t>&\x1b[2J" in result.stdout
-    assert "Changed only after the first candidate (2)" in result.stdout
+    assert "Changed only in lower ranks or by a tie (2)" in result.stdout
     assert "80.0% (4 of 5) as recorded" in result.stdout
     assert failures(tmp_path / "junit.xml") == ["accuracy", "request 3"]
 
@@ -94,6 +95,24 @@ def test_replies_are_paired_by_request_and_those_of_circumstance_are_skipped(sha
     assert [outcome.reply.id for outcome in replay.outcomes] == [1, 2, 3, 4]
     assert [outcome.name for outcome in replay.misses] == ["request 4"]
     assert "Skipped   2 " in summarise(replay)
+
+
+@pytest.mark.parametrize(
+    ("then", "now", "unknown", "matches"),
+    [
+        ({"a": 0.9, "b": 0.1}, {"a": 0.6, "c": 0.4}, False, True),
+        ({"a": 0.4852, "b": 0.4851}, {"b": 0.4852, "a": 0.4851}, False, True),
+        ({"a": 0.4852, "b": 0.4851}, {"b": 0.9, "a": 0.1}, False, False),
+        ({"a": 0.9, "b": 0.1}, {"b": 0.4852, "a": 0.4851}, False, False),
+        ({"a": 0.002, "b": 0.001}, {"b": 0.002, "a": 0.001}, False, False),
+        ({"a": 0.90001}, {"a": 0.89999}, True, True),
+        ({"a": 0.99}, {"a": 0.5}, True, False),
+    ],
+)
+def test_only_what_rounding_can_tip_is_forgiven(then, now, unknown, matches):
+    recorded, reply = ([Candidate(*item) for item in scores.items()] for scores in (then, now))
+    outcome = replay_module.Outcome("", Candidates(1, recorded, False), Candidates(1, reply, unknown), 0)
+    assert (outcome.matches, outcome.shifted) == (matches, matches)
 
 
 @pytest.mark.parametrize(("paced", "expected"), [(False, []), (True, [30, 90])])

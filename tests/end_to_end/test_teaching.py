@@ -100,6 +100,22 @@ def test_a_recording_replays_with_the_lessons_of_each_moment(nearest, store, tmp
     assert not replay.regressed
 
 
+def test_a_replayed_choice_teaches_its_habit_though_the_ranks_have_swapped(nearest, tmp_path, monkeypatch):
+    with (
+        Recorder(path := tmp_path / "r", ServedBy()) as recorder,
+        running_server(nearest, recorder) as address,
+        Client(address) as client,
+        BoardClient(address, writer="ann", pause_ms=0) as ann,
+    ):
+        ann.draw(HOOK)
+        assert ann.validate().candidates[1].label == "tall"
+        ann.choose(1)
+        assert best(client, HOOK, "ann") == "tall"
+    swapped = type(nearest)().fit(nearest.drawings_, ["tall", "flat"])
+    monkeypatch.setattr(options, "chosen_recognizer", lambda *_: swapped)
+    assert [outcome.reply.candidates[0].label for outcome in replay_file(path).outcomes] == ["tall", "tall"]
+
+
 def test_a_replay_leaves_a_running_servers_lessons_alone(nearest, tmp_path):
     with (
         Recorder(tmp_path / "r", ServedBy()) as recorder,

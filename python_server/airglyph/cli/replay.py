@@ -98,7 +98,7 @@ def replay_file(
     if address is not None and (model, library, method) != (None, None, None):
         raise InputError("the server at --address has its own model, so give no model, library or method")
     check_playable(path)
-    own_boards = address is None
+    store = None
     with ExitStack() as stack:
         if address is None:
             if model is None and library is None and is_recording(path):
@@ -110,6 +110,4 @@ def replay_file(
                 store.restore(stored_rows(path), str(path))
             address = stack.enter_context(running_server(recognizer, store=store))
         with showing_progress():
-            return play(
-                path, address, own_boards=own_boards, paced=paced, min_accuracy=min_accuracy, timeout=timeout
-            )
+            return play(path, address, store=store, paced=paced, min_accuracy=min_accuracy, timeout=timeout)

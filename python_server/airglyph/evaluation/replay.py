@@ -1,13 +1,15 @@
 """Playing a recording or labelled drawings through a real socket, and judging the answers."""
 
+import math
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from airglyph.evaluation.replay_boards import open_session, perform
+from airglyph.evaluation.replay_boards import offer_as_recorded, open_session, perform
 from airglyph.evaluation.replay_script import Step, labelled_steps, recorded_steps
 from airglyph.progress import track
+from airglyph_capture.boards import BoardStore
 from airglyph_capture.recording import is_recording
 from airglyph_protocol import DEFAULT_TIMEOUT
 from airglyph_protocol.board_client import BoardClient
@@ -18,6 +20,9 @@ from airglyph_protocol.messages import Candidates, Done, Error, Hello, LessonLis
 
 MIN_RECORDED_ACCURACY = 1.0
 MIN_LABELLED_ACCURACY = 0.8
+ROUNDING = 0.01
+"""Scores within this share of each other may differ by a machine's rounding alone."""
+
 _MAX_CONNECTIONS = 32  # macOS lets a process open 256 files, and a connection takes four with its server
 _WentThrough = Done | Taught | LessonList
 
@@ -33,17 +38,22 @@ class Outcome:
 
     @property
     def matches(self) -> bool:
-        """Whether the first candidate is the label, or the verdict is the recorded one."""
+        """Whether the first candidate is the label, or the verdict is the recorded one, rounding aside."""
         if isinstance(self.expected, str):
             return _labels(self.reply)[:1] == [self.expected]
-        return self.expected is not None and _verdict(self.reply) == _verdict(self.expected)
+        if isinstance(self.expected, Candidates) and isinstance(self.reply, Candidates):
+            return _agree(self.expected, self.reply)
+        if isinstance(self.expected, Error) and isinstance(self.reply, Error):
+            return self.expected.code == self.reply.code
+        return isinstance(self.expected, _WentThrough) and isinstance(self.reply, _WentThrough)
 
     @property
-    def reranked(self) -> bool:
-        """Whether only the candidates after the first differ from the recorded ones."""
-        if not isinstance(self.expected, Candidates):
+    def shifted(self) -> bool:
+        """Whether it matches, and yet differs from the recording in its lower ranks or by a tie."""
+        then, now = self.expected, self.reply
+        if not (isinstance(then, Candidates) and isinstance(now, Candidates)):
             return False
-        return self.matches and _labels(self.reply) != _labels(self.expected)
+        return self.matches and (_labels(now), now.unknown) != (_labels(then), then.unknown)
 
     @property
     def offered(self) -> bool:
@@ -82,15 +92,15 @@ def play(
     path: Path,
     address: str,
     *,
-    own_boards: bool = False,
+    store: BoardStore | None = None,
     paced: bool = False,
     min_accuracy: float | None = None,
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Replay:
     """Send the requests of `path` to `address`, in order, each after the reply to the one before.
 
-    With `paced`, none is sent before its recorded time. Board sessions and teaching need `own_boards`,
-    which says that the server's store was restored from this recording and is nobody's work. Raises
+    With `paced`, none is sent before its recorded time. Board sessions and teaching need `store`,
+    the server's own, which was restored from this recording and is nobody's work. Raises
     `InputError` for a file that cannot be played and `TimeoutError` if the server does not answer.
     """
     recorded = is_recording(path)
@@ -99,7 +109,7 @@ def play(
     if not 0 <= min_accuracy <= 1:
         raise InputError(f"the minimum accuracy is a share from 0 to 1, not {min_accuracy:g}")
     steps = track(recorded_steps(path) if recorded else labelled_steps(path), "Replaying")
-    replay = Replay(path, recorded, list(_outcomes(steps, address, own_boards, paced, timeout)), min_accuracy)
+    replay = Replay(path, recorded, list(_outcomes(steps, address, store, paced, timeout)), min_accuracy)
     if not replay.compared:
         raise InputError("the recording holds no answered request with candidates or an error").at(str(path))
     return replay
@@ -111,7 +121,7 @@ def check_playable(path: Path) -> None:
 
 
 def _outcomes(
-    steps: Iterable[Step], address: str, own_boards: bool, paced: bool, timeout: float
+    steps: Iterable[Step], address: str, store: BoardStore | None, paced: bool, timeout: float
 ) -> Iterator[Outcome]:
     # A connection for each recorded client and session, the longest unused first.
     clients: dict[tuple[bytes, Hello | None], Client | BoardClient] = {}
@@ -119,7 +129,7 @@ def _outcomes(
     try:
         for step in steps:
             hello = step.action.hello if step.action else None
-            if (hello or step.teaches) and not own_boards:
+            if (hello or step.teaches) and store is None:
                 raise InputError(
                     "replaying this would change that server's boards or lessons; leave out --address"
                 )
@@ -131,6 +141,8 @@ def _outcomes(
                 clients.pop(next(iter(clients))).close()
             if paced:
                 time.sleep(max(0, start + step.due_s - time.perf_counter()))
+            if store and step.action:
+                offer_as_recorded(store, step.action)
             sent = time.perf_counter()
             if isinstance(client, BoardClient):
                 reply = perform(client, step.action and step.action.request)
@@ -149,8 +161,19 @@ def _labels(reply: Reply) -> list[str]:
     return [candidate.label for candidate in reply.candidates] if isinstance(reply, Candidates) else []
 
 
-def _verdict(reply: Reply) -> object:
-    """What a client acts on. Scores and lower ranks shift with a machine's rounding, so they are left out."""
-    if isinstance(reply, Candidates):
-        return _labels(reply)[:1], reply.unknown
-    return reply.code if isinstance(reply, Error) else None
+def _agree(then: Candidates, now: Candidates) -> bool:
+    """Whether the first candidate and `unknown` are the same, or too close to call."""
+    if not (then.candidates and now.candidates):
+        return (then.candidates, then.unknown) == (now.candidates, now.unknown)
+    was, first = then.candidates[0], now.candidates[0]
+    # The score falls with the fit that decides `unknown`, so rounding that tips one also nudges the other.
+    nudged = was.score != first.score and _close(was.score, first.score)
+    return _leads(was.label, now) and _leads(first.label, then) and (then.unknown == now.unknown or nudged)
+
+
+def _leads(label: str, reply: Candidates) -> bool:
+    return any(c.label == label and _close(c.score, reply.candidates[0].score) for c in reply.candidates)
+
+
+def _close(score: float, other: float) -> bool:
+    return math.isclose(score, other, rel_tol=ROUNDING)

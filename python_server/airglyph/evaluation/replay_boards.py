@@ -8,15 +8,21 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from msgspec import msgpack
+
+from airglyph.classroom.offer import Offer
+from airglyph.classroom.session import DEFAULT_BOARD
+from airglyph_capture.boards import BoardStore
 from airglyph_capture.recording import Stored, read_entries
 from airglyph_protocol.board_client import BoardClient
-from airglyph_protocol.candidates import Candidate
+from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.events import Panel
 from airglyph_protocol.messages import (
     BoardRequest,
     Candidates,
     Change,
+    Choose,
     Done,
     Error,
     Hello,
@@ -32,6 +38,8 @@ class BoardAction(NamedTuple):
 
     hello: Hello
     request: BoardRequest | None
+    chosen: str | None = None
+    """The label that a `choose` put on the board."""
 
 
 def stored_rows(path: Path) -> Iterator[tuple[str, Sequence[Any]]]:
@@ -54,6 +62,24 @@ def open_session(address: str, hello: Hello, timeout: float) -> BoardClient:
     return BoardClient(
         address, writer=hello.writer, board=hello.board, send=hello.send, pause_ms=0, timeout=timeout
     )
+
+
+def offer_as_recorded(store: BoardStore, action: BoardAction) -> None:
+    """Before a `choose`, and while the server is idle, move the recorded symbol to the chosen place.
+
+    A choice names a place. Another symbol there would become the writer's habit and change later answers.
+    """
+    hello, choice, chosen = action
+    if not isinstance(choice, Choose):
+        return
+    with store.transaction():
+        board = store.board(hello.board or DEFAULT_BOARD)
+        offer = msgpack.decode(stored, type=Offer) if (stored := board.offer(hello.writer)) else Offer()
+        labels = [candidate.label for candidate in offer.candidates]
+        if chosen in labels:
+            place = offer.page * CANDIDATE_COUNT + (offer.selected if choice.index is None else choice.index)
+            offer.candidates.insert(place, offer.candidates.pop(labels.index(chosen)))
+            board.set_offer(hello.writer, msgpack.encode(offer))
 
 
 def perform(client: BoardClient, request: BoardRequest | None) -> Reply:

@@ -14,11 +14,11 @@ LISTED = 20
 
 def summarise(replay: Replay) -> str:
     """What changed, accuracy, latency and the verdict, as plain text."""
-    reranked = [outcome for outcome in replay.outcomes if outcome.reranked]
+    shifted = [outcome for outcome in replay.outcomes if outcome.shifted]
     median, p99, worst = np.percentile([outcome.latency_ms for outcome in replay.outcomes], [50, 99, 100])
     lines = [
         *_listing("Changed" if replay.recorded else "Wrong", replay.misses),
-        *_listing("Changed only after the first candidate", reranked),
+        *_listing("Changed only in lower ranks or by a tie", shifted),
         f"Played    {len(replay.outcomes):,} from {replay.path}",
     ]
     if uncompared := len(replay.outcomes) - len(replay.compared):
@@ -44,7 +44,7 @@ def _case(outcome: Outcome, regressed: bool) -> Case:
     name, seconds = _printable(outcome.name), outcome.latency_ms / 1000
     if outcome.expected is None:
         return Case(name, seconds, "skipped", "no recorded answer to compare")
-    if outcome.matches and not outcome.reranked:
+    if outcome.matches and not outcome.shifted:
         return Case(name, seconds)
     failed = regressed and not outcome.matches
     return Case(name, seconds, "failure" if failed else "passed", _printable(_difference(outcome)))

@@ -15,11 +15,12 @@ from airglyph_capture.recording import Paused, Received, Sent, read_entries
 from airglyph_protocol.codec import decode_reply, decode_request, encode, request_kind
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.events import Panel
+from airglyph_protocol.events import Panel, Put
 from airglyph_protocol.messages import (
     PROTOCOL_VERSION,
     RETRYABLE_CODES,
     BoardRequest,
+    Choose,
     Error,
     Events,
     Forget,
@@ -82,6 +83,7 @@ class _Script:
         self._teaching: dict[int, Step] = {}
         self._hellos: dict[bytes, Hello] = {}
         self._panels: dict[bytes, Panel] = {}
+        self._symbols: dict[bytes, Put] = {}  # the last that each client was sent
         self._first_ms: float | None = None
         self._last_number = 0
 
@@ -119,6 +121,8 @@ class _Script:
                 for event in pushed.events:
                     if isinstance(event, Panel):
                         self._panels[entry.client] = event
+                    elif isinstance(event, Put) and event.label:
+                        self._symbols[entry.client] = event
         elif entry.answers in self._on_boards:
             step, request = self._on_boards.pop(entry.answers)
             reply = self._decode(entry.frame, step.name)
@@ -146,7 +150,9 @@ class _Script:
 
     def _in_session(self, step: Step, request: BoardRequest | None, expected: Reply | None) -> None:
         if hello := self._hellos.get(step.client):
-            self._queue.append(replace(step, expected=expected, action=BoardAction(hello, request)))
+            put = self._symbols.get(step.client)
+            chosen = put.label if put and isinstance(request, Choose) and put.change == request.id else None
+            self._queue.append(replace(step, expected=expected, action=BoardAction(hello, request, chosen)))
 
     def _due_s(self, t_ms: float) -> float:
         self._first_ms = t_ms if self._first_ms is None else self._first_ms
