@@ -13,7 +13,7 @@ SMALL = ("--hidden", "20,200")
 def test_a_trained_model_answers_each_line_in_order(run_airglyph, shapes_file, shapes, tmp_path):
     model, questions = tmp_path / "new folder" / "model", tmp_path / "questions.jsonl"
     trained = run_airglyph("train", shapes_file, "-o", model, *SMALL, "--members", 3, "--combine", "majority")
-    assert "30 drawings of 3 labels" in trained.stdout
+    assert "drawings: 30, labels: 3" in trained.stdout
     first, second, *_ = shapes_file.read_text().splitlines()
     questions.write_text("\n".join([first, '{"strokes": []}', "{broken", second]))
 
@@ -45,10 +45,19 @@ def test_a_mistake_gets_one_line_that_names_it(run_airglyph, shapes_file, tmp_pa
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("method", ["kernel-elm", "deep-elm"])
 def test_letters_from_a_vr_controller_are_read_over_the_socket(
-    real_data, run_airglyph, start_server, tmp_path
+    real_data, run_airglyph, start_server, tmp_path, method
 ):
-    run_airglyph("train", real_data / "vr_letters/train.jsonl.gz", "-o", tmp_path / "model", check=True)
+    run_airglyph(
+        "train",
+        "--method",
+        method,
+        real_data / "vr_letters/train.jsonl.gz",
+        "-o",
+        tmp_path / "model",
+        check=True,
+    )
     test = list(read_drawings(real_data / "vr_letters/test.jsonl.gz"))
     rng = np.random.default_rng(0)
     with Client(start_server("--model", tmp_path / "model").address) as client:

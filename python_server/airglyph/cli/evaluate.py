@@ -61,8 +61,11 @@ def evaluate(
     from airglyph.recognizers.methods import MethodName
     from airglyph_capture.drawings import read_drawings
 
-    if paper:
+    if paper or rotations is not None:
         method = method or MethodName.DEEP_ELM
+        if method != MethodName.DEEP_ELM:
+            raise InputError(f"--paper and --rotations are settings of deep-elm, not of {method}")
+    if paper:
         hidden = [",".join(map(str, size)) for size in experiment.PAPER_SIZES]
         members = experiment.PAPER_MEMBERS if members is None else members
     sizes: list[str | None] = [*hidden] if hidden else [None]

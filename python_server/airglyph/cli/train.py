@@ -32,6 +32,6 @@ def train(
         recognizer = chosen.build().fit(drawings)
     save_model(recognizer, output)
     typer.echo(
-        f"Fitted {chosen.name} to {len(drawings):,} drawings of {len(recognizer.classes_):,} labels "
-        f"in {time.perf_counter() - started:.1f} s: {output}"
+        f"Fitted {chosen.name} in {time.perf_counter() - started:.1f} s "
+        f"(drawings: {len(drawings):,}, labels: {len(recognizer.classes_):,}) and wrote {output}"
     )

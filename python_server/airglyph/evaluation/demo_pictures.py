@@ -10,11 +10,13 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 from airglyph.evaluation.demo import Trial
+from airglyph.ink import cloud
 from airglyph.ink.centre_line import draw_strokes
 from airglyph.ink.geometry import bounds
 from airglyph.ink.pixels import stages
 from airglyph.libraries.library import Library
 from airglyph.progress import track
+from airglyph.recognizers.kernel_elm.features import Sketch
 from airglyph_capture.atomic import write_atomically
 from airglyph_protocol.drawing import Drawing, Stroke
 
@@ -50,9 +52,11 @@ def _save(picture: Image.Image, path: Path) -> None:
 
 def _pictures(trial: Trial, library: Library) -> dict[str, Image.Image]:
     chosen = library.symbols[trial.answers["screenshot"].candidates[0].label]
+    image = Drawing(image=trial.drawing.image)
     arrays = {
         "strokes": _plot(trial.drawing.strokes),
-        **stages(Drawing(image=trial.drawing.image)),
+        **stages(image),
+        "encoder input": 255 - cloud.picture(cloud.framed(Sketch.of(image).points)),
         "clean symbol": _plot(chosen.forms[0]),
     }
     return {name: Image.fromarray(array) for name, array in arrays.items()}

@@ -65,7 +65,7 @@ def framed(cloud: Cloud) -> Cloud:
     """
     centred: Cloud = cloud - cloud.sum() / len(cloud)
     cells = np.rint(centred.view(np.float64) * _PATCHES).astype(np.intp)
-    patches = (cells[::2] * 64 + cells[1::2]) & 4095
+    patches = (cells[::2] * 4 * _PATCHES + cells[1::2]) % (4 * _PATCHES) ** 2
     weights = 1 / np.maximum(np.bincount(patches)[patches], _POINTS_PER_SIDE / _PATCHES)
     weights /= weights.sum()
     centred -= np.dot(weights, centred)

@@ -14,6 +14,7 @@ from airglyph.libraries.cache import cached_model
 from airglyph.libraries.library import Library, Symbol
 from airglyph.progress import track
 from airglyph.recognizers.clean_symbol import CleanSymbol
+from airglyph.recognizers.kernel_elm.from_library import APPEARANCE
 from airglyph.recognizers.methods import Method, MethodName, Turn
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_protocol.drawing import Drawing
@@ -98,8 +99,7 @@ def _at_every_angle(library: Library) -> Iterator[Drawing]:
                 strokes = hand.draw(template, rng, angle, mirrored)
                 if rng.random() < _GONE_OVER:
                     strokes = gone_over(strokes, rng)
-                lie = {"angle": angle, "mirrored": mirrored, "variant": variant}
-                yield Drawing(strokes, label=symbol.label, extra=lie)
+                yield Drawing(strokes, label=symbol.label, extra={APPEARANCE: (angle, mirrored, variant)})
 
 
 def cache_key(library: Library, method: Method) -> str:

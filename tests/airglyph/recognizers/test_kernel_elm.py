@@ -8,13 +8,13 @@ from airglyph.ink.geometry import rotate
 from airglyph.ink.hand import Hand
 from airglyph.ink.hand_plan import Template
 from airglyph.ink.simulated_board import screenshot
-from airglyph.recognizers.kernel_elm import solving
+from airglyph.recognizers.kernel_elm import from_writers, solving
 from airglyph.recognizers.kernel_elm.encoder import SHIPPED, in_poses, shipped_encoder
 from airglyph.recognizers.kernel_elm.estimator import KernelELMRecognizer
 from airglyph.recognizers.kernel_elm.features import Features, Sketch
-from airglyph.recognizers.kernel_elm.kernel import kernel_matrix
-from airglyph.recognizers.kernel_elm.learning import one_hot, pose_weights
+from airglyph.recognizers.kernel_elm.kernel import kernel_matrix, pose_weights
 from airglyph.recognizers.kernel_elm.poses import POSES, Orientation, pose_orientations
+from airglyph.recognizers.kernel_elm.readout import one_hot
 from airglyph.recognizers.methods import Method, MethodName, Turn
 from airglyph.recognizers.model_file import load_model, save_model
 from airglyph_protocol.drawing import Drawing, as_strokes
@@ -106,6 +106,7 @@ def test_held_out_outputs_are_those_of_a_model_fitted_without_the_group():
 def test_more_drawings_than_fit_in_one_matrix_are_learned_a_block_at_a_time(monkeypatch):
     monkeypatch.setattr(solving, "EXACT_ROWS", 40)
     monkeypatch.setattr(solving, "_BLOCK", 30)
+    monkeypatch.setattr(from_writers, "_CHOOSING_ROWS", 40)
     test = glyphs(10, seed=4)
     answers = list(KernelELMRecognizer().fit(glyphs(30, seed=3)).recognize_all(test))
     assert [a.candidates[0].label for a in answers] == [d.label for d in test]
@@ -184,6 +185,30 @@ def test_lessons_give_the_same_model_one_by_one_as_together_and_from_a_file(mode
     )
     save_model(together, tmp_path / "model")
     np.testing.assert_array_equal(load_model(tmp_path / "model").predict_proba(test), expected)
+
+
+def test_a_lesson_drawn_at_a_slant_keeps_the_angles_right(model):
+    lesson, *others = drawn(GLYPHS["F"], 4, 19, "F", angle=45)
+    for answer in model.taught([lesson]).recognize_all([lesson, *others]):
+        assert degrees_between(answer.candidates[0].angle, 45) < 10
+
+
+def test_a_label_with_one_example_is_not_held_to_the_threshold_of_the_rest():
+    model = KernelELMRecognizer().fit(glyphs(20, seed=0) + drawn(STAR, 1, 14, "star"))
+    assert model.calibrations_[True].threshold > 0.4
+    assert not any(answer.unknown for answer in model.recognize_all(drawn(STAR, 20, 15)))
+
+
+def test_copies_and_unnamed_writers_do_not_make_the_model_strict():
+    drawings = [replace(d, writer=None) for d in glyphs(3, seed=0)]
+    once, twice = (KernelELMRecognizer().fit(drawings * n).calibrations_[True].threshold for n in (1, 2))
+    assert max(once, twice) <= 0.3
+
+
+def test_labels_that_are_numbers_stay_numbers_after_a_lesson():
+    drawings = glyphs(2, seed=0)
+    taught = KernelELMRecognizer().fit(drawings, np.arange(5).repeat(2)).taught(drawn(STAR, 1, 14, "star"))
+    assert taught.predict([drawings[-1], *drawn(STAR, 1, 15)]).tolist() == [4, "star"]
 
 
 def test_a_lesson_without_ink_names_itself(model):

@@ -49,12 +49,12 @@ class Features:
 
     @classmethod
     def of(cls, sketches: Iterable[Sketch], encoder: Encoder, moving: bool) -> Self:
-        """With `moving`, every sketch must be of strokes. The encoder runs beside the drawing of ink."""
+        """An image's motion is NaN. The encoder runs on other threads while ink is drawn on this one."""
         motions: list[Matrix] = []
 
         def pictures(batch: Sequence[Sketch]) -> NDArray[np.uint8]:
             clouds = [cloud.framed(sketch.points) for sketch in batch]
-            rows = np.empty((len(batch), (1 + motion.SIZE) * moving), np.float32)
+            rows = np.full((len(batch), (1 + motion.SIZE) * moving), np.nan, np.float32)
             for row, framed, (_, starts) in zip(rows, clouds, batch, strict=True):
                 if moving and starts is not None:
                     row[0], row[1:] = math.log(len(starts) + 1), motion.motion_features(framed, starts)
@@ -67,13 +67,17 @@ class Features:
             shapes = list(workers.map(encoder, map(pictures, batches(sketches, _BATCH))))
         return cls(np.concatenate(shapes), np.concatenate(motions))
 
+    @classmethod
+    def of_shapes(cls, shapes: Matrix) -> Self:
+        return cls(shapes, shapes[:, :0])
+
     @property
     def moving(self) -> bool:
         return bool(self.motions.shape[1])
 
     def still(self) -> "Features":
         """The same drawings, as if they were images."""
-        return Features(self.shapes, self.motions[:, :0])
+        return self.of_shapes(self.shapes)
 
     def __len__(self) -> int:
         return len(self.shapes)

@@ -65,6 +65,11 @@ def kernel(cosines: Matrix, queries: Features, exemplars: Features, weights: Mat
     return values
 
 
+def pose_weights(turned: float) -> Matrix:
+    """1 on the upright pose, and `turned` on each of the others."""
+    return trimmed(np.array([1] + [turned] * (POSES - 1), np.float32))
+
+
 def trimmed(weights: Matrix) -> Matrix:
     """Weights by pose, on the first axis, less the last poses if those weigh nothing."""
     return weights if weights[1:].any() else weights[:1]

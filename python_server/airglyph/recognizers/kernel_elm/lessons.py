@@ -12,13 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airglyph.recognizers.kernel_elm.features import Features
-from airglyph.recognizers.kernel_elm.learning import one_hot
-from airglyph.recognizers.kernel_elm.poses import Orientation
-from airglyph.recognizers.kernel_elm.readout import Readout
-from airglyph.recognizers.kernel_elm.solving import solve
+from airglyph.recognizers.kernel_elm.readout import Readout, one_hot
 from airglyph.recognizers.ridge import Matrix
 
-_ANCHORS_EACH = 200
+_RIDGE = 0.08
+_ANCHORS_EACH = 100
 _MOST_ANCHORS = 800
 
 
@@ -28,43 +26,37 @@ class Lessons:
 
     shapes: Matrix
     labels: NDArray[np.intp]
-    angles: Matrix
-    mirrored: NDArray[np.bool_]
+    appearances: Matrix
     outputs: Matrix
     """What the fitted read-out says of each."""
     anchors: NDArray[np.int32]
     """The fitted exemplars nearest to each, nearest first."""
 
     @classmethod
-    def of(cls, features: Features, labels: NDArray[np.intp], lies: Orientation, fitted: Readout) -> Self:
-        outputs, anchors = zip(
-            *(_ask(fitted, features[row : row + 1]) for row in range(len(labels))), strict=True
-        )
-        return cls(features.shapes, labels, *lies, np.array(outputs), np.array(anchors))
+    def of(cls, shapes: Matrix, labels: NDArray[np.intp], appearances: Matrix, fitted: Readout) -> Self:
+        outputs, anchors = zip(*(_ask(fitted, shape) for shape in shapes), strict=True)
+        return cls(shapes, labels, appearances, np.array(outputs), np.array(anchors))
 
     def __add__(self, more: Self) -> Self:
         return type(self)(*(np.concatenate([rows, vars(more)[name]]) for name, rows in vars(self).items()))
 
-    def correction(self, fitted: Readout, outputs: int, weights: Matrix) -> Readout:
-        """The read-out to add to `fitted`, for `outputs` labels in all."""
+    def correction(self, fitted: Readout, weights: Matrix) -> Readout:
+        """The read-out to add to `fitted`. `weights` are by pose and label, new labels included."""
         by_nearness = self.anchors.T.ravel()
         anchors = by_nearness[np.sort(np.unique(by_nearness, return_index=True)[1])[:_MOST_ANCHORS]]
-        order = np.argsort(self.labels, kind="stable")
-        shapes = np.concatenate([fitted.exemplars.shapes[anchors], self.shapes[order]])
-        exemplars = Features(shapes, shapes[:, :0])
-        errors = one_hot(self.labels[order], outputs)
+        order, before = np.argsort(self.labels, kind="stable"), (len(anchors), 0)
+        errors = one_hot(self.labels[order], weights.shape[1])
         errors[:, : self.outputs.shape[1]] -= self.outputs[order]
-        before = (len(anchors), 0)
-        return Readout(
-            exemplars,
+        return Readout.fitted(
+            np.concatenate([fitted.exemplars.shapes[anchors], self.shapes[order]]),
             np.pad(self.labels[order], before, constant_values=-1),
-            np.pad(self.angles[order], before),
-            np.pad(self.mirrored[order], before),
-            np.repeat(weights[:, np.newaxis], outputs, axis=1),
-            solve(exemplars, np.pad(errors, [before, (0, 0)]), weights),
+            np.pad(self.appearances[order], [before, (0, 0)]),
+            weights,
+            np.pad(errors, [before, (0, 0)]),
+            _RIDGE,
         )
 
 
-def _ask(fitted: Readout, lesson: Features) -> tuple[Matrix, NDArray[np.int32]]:
-    outputs, cosines = fitted.compare(lesson)
+def _ask(fitted: Readout, shape: Matrix) -> tuple[Matrix, NDArray[np.int32]]:
+    outputs, cosines = fitted.compare(Features.of_shapes(shape[np.newaxis]))
     return outputs[0], np.argsort(-cosines[0].max(axis=0))[:_ANCHORS_EACH].astype(np.int32)

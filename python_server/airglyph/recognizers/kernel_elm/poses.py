@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 POSES = 8
+UNDOING = [0, 3, 2, 1, 4, 5, 6, 7]
+"""The pose that undoes each."""
 
 
 class Orientation(NamedTuple):

@@ -23,11 +23,11 @@ def ridge_for(rows: int) -> float:
     return float(np.clip(0.0015 * rows**0.5, 0.02, 0.3))
 
 
-def solve(exemplars: Features, Y: Matrix, weights: Matrix) -> Matrix:
+def solve(exemplars: Features, Y: Matrix, weights: Matrix, ridge: float | None = None) -> Matrix:
     """The coefficients (K + ridge I)^-1 Y, of shape (exemplars, outputs)."""
     if len(Y) > EXACT_ROWS:
         return _sweep(exemplars, Y, weights, np.zeros(len(Y), np.bool_))[0]
-    return solve_gram(kernel_matrix(exemplars, exemplars, weights).T, Y, ridge_for(len(Y)))
+    return solve_gram(kernel_matrix(exemplars, exemplars, weights).T, Y, ridge or ridge_for(len(Y)))
 
 
 def solve_and_hold_out(
