@@ -24,10 +24,9 @@ FILTERS = 32
 """The features are this many filters, each in `POSES` poses."""
 
 # By layer: the side of its maps after pooling, and its share of the squared length of the features.
-_TAPS = {3: (4, 0.35), 5: (2, 0.2), 6: (1, 0.45)}
+_TAPS = {3: (4, 0.42), 4: (4, 0.33), 6: (1, 0.25)}
 
 
-_EMBEDDING = "embedding"
 
 
 class _Graph:
@@ -69,7 +68,7 @@ def export(encoder: Encoder, pictures: NDArray[np.uint8]) -> bytes:
         else:
             matrix = graph.constant(weights.reshape(len(bias), -1))
             maps = graph.add(
-                "Gemm", graph.add("Flatten", maps), matrix, graph.constant(bias), transB=1, name=_EMBEDDING
+                "Gemm", graph.add("Flatten", maps), matrix, graph.constant(bias), transB=1
             )
         if number in _TAPS:
             pooled, share = _TAPS[number]
@@ -101,7 +100,6 @@ def _quantised(model: ModelProto, batches: Sequence[NDArray[np.uint8]]) -> bytes
             SimpleNamespace(get_next=lambda: next(inputs, None)),
             quantization.QuantFormat.QOperator,
             op_types_to_quantize=["Conv", "Relu", "Gemm"],
-            nodes_to_exclude=[_EMBEDDING],  # its length varies a hundredfold between pictures
             per_channel=True,
             reduce_range=True,  # processors without VNNI would overflow on weights of 8 full bits
             activation_type=quantization.QuantType.QUInt8,

@@ -14,7 +14,7 @@ _SHARPNESSES = np.geomspace(4, 40, 25, dtype=np.float32)
 _REFUSED_SHARE = 0.045  # of the held-out drawings that are recognised
 _BELOW_MEDIAN = 0.44  # how far below their median that share usually lies
 _PRIOR_DRAWINGS = 5  # the defaults count for as much as this many held-out drawings
-_LENIENT = -0.1  # the threshold for a label with one example
+_LENIENT = -0.2  # the threshold for a label with one example
 _ENOUGH_EXAMPLES = 6
 
 
@@ -40,7 +40,7 @@ def losses(outputs: Matrix, truth: NDArray[np.intp]) -> Matrix:
 class Calibration:
     """Scores are the softmax of `sharpness` times the outputs. Below `threshold`, a drawing is unknown."""
 
-    sharpness: float = 17.0
+    sharpness: float = 19.0
     threshold: float = _LENIENT
 
     def adjusted_to(

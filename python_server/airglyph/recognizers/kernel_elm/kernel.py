@@ -14,8 +14,8 @@ from airglyph.recognizers.kernel_elm.poses import POSES
 from airglyph.recognizers.ridge import Matrix
 
 # Chosen on writer-wise folds of training data.
-SHAPE = 2.5
-MOTION = 1.5
+SHAPE = 3.0
+MOTION = 1.2
 COUNT = 0.6
 
 _BLOCK = 128
