@@ -23,7 +23,7 @@ FIT_SEED = 0
 """The seed of the drawings that a library's model learns from. Test it with any other."""
 
 _QUARTER_TURN_DRAWINGS = 144  # of each symbol, for deep-elm
-_EXEMPLARS = 5500  # in all, for kernel-elm
+_EXEMPLARS = 5400  # in all, for kernel-elm
 _EXEMPLARS_A_FORM = (8, 100)
 _CARELESSNESS = 1.2
 _GONE_OVER = 0.4

@@ -27,8 +27,6 @@ FILTERS = 32
 _TAPS = {3: (4, 0.42), 4: (4, 0.33), 6: (1, 0.25)}
 
 
-
-
 class _Graph:
     def __init__(self) -> None:
         self.nodes: list[NodeProto] = []
@@ -67,9 +65,7 @@ def export(encoder: Encoder, pictures: NDArray[np.uint8]) -> bytes:
             maps = graph.add("Relu", maps)
         else:
             matrix = graph.constant(weights.reshape(len(bias), -1))
-            maps = graph.add(
-                "Gemm", graph.add("Flatten", maps), matrix, graph.constant(bias), transB=1
-            )
+            maps = graph.add("Gemm", graph.add("Flatten", maps), matrix, graph.constant(bias), transB=1)
         if number in _TAPS:
             pooled, share = _TAPS[number]
             window = [side // pooled] * 2

@@ -43,6 +43,11 @@ def test_the_clean_symbol_lands_snapped_to_the_nearest_eighth_of_a_turn(technica
     )
 
 
+def test_unlikely_candidates_are_not_shown_at_a_slant(technical):
+    candidates = technical.recognize(neatly(TECHNICAL.symbols["bjt"].forms[0]), count=12).candidates
+    assert sum(abs((c.angle + 45) % 90 - 45) > 15 for c in candidates) <= 1
+
+
 def test_an_angle_far_from_an_eighth_is_kept(technical):
     resistor = technical.symbol("resistor")
     start, *_, end = np.vstack(resistor.placed_on(resistor.lines, 22))

@@ -26,7 +26,7 @@ APPEARANCE = "simulated_appearance"
 CALIBRATION = Calibration(sharpness=12.0, threshold=-0.02)
 """Simulated drawings say nothing of how real ones score, so this was set on real training data."""
 
-_DOODLES = 600
+_DOODLES = 720
 _NO_LABEL = -0.5  # what every output should be for a doodle
 _ALIKE, _MANY = 0.9, 12  # a doodle with this cosine to this many exemplars is a symbol: a wire may be a 1
 

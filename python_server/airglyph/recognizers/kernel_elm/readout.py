@@ -19,6 +19,7 @@ _MIRRORED_COST = 0.04
 _UNSEEN_COST = 0.15
 _FORBIDDEN_COST = 9
 
+_POOR = 0.8  # a poorer match says little about the angle, so quarter turns are favoured
 _NEAR = 0.08  # exemplars whose cosine is this near the best one's have a say in the angle,
 _AGREEING = 30  # if their own is within this many degrees
 _MIRRORED = 720  # added to an angle, so that one number says both
@@ -89,7 +90,11 @@ class Readout:
         if rows.start == rows.stop:
             return Match(-1.0)
         likenesses = self.likenesses(cosines[:, rows], label).ravel()
-        angles, best = self._costs_and_angles[label][1], int(likenesses.argmax())
+        _, angles, slants = self._costs_and_angles[label]
+        best = int(likenesses.argmax())
+        if (nearest := float(likenesses[best])) < _POOR:
+            likenesses -= (_POOR - nearest) * slants
+            best = int(likenesses.argmax())
         likeness, angle = float(likenesses[best]), float(angles[best])
         near = (likenesses > likeness - _NEAR).nonzero()[0]
         votes = [
@@ -99,7 +104,7 @@ class Readout:
         ]
         angle = sum(say * other for say, other in votes) / sum(say for say, _ in votes)
         variant = int(self.appearances[rows.start + best % (rows.stop - rows.start), 2])
-        return Match(likeness, Orientation(angle % 360, angle > 360), variant)
+        return Match(nearest, Orientation(angle % 360, angle > 360), variant)
 
     @cached_property
     def _by_weights(self) -> list[tuple[Matrix, NDArray[np.intp], Matrix]]:
@@ -111,8 +116,8 @@ class Readout:
         return list(map(int, self.labels.searchsorted(np.arange(self.weights.shape[1] + 1))))
 
     @cached_property
-    def _costs_and_angles(self) -> list[tuple[Matrix, Matrix]]:
-        """By label, for each pose and exemplar: a match's cost, and how the query then lies."""
+    def _costs_and_angles(self) -> list[tuple[Matrix, Matrix, Matrix]]:
+        """By label, for each pose and exemplar: a match's cost, how the query then lies, and its slant."""
         tables = []
         for label, weights in enumerate(self.weights.T):
             own_angles, own_mirrored, _ = self.appearances[self.rows_of(label)].T
@@ -123,7 +128,8 @@ class Readout:
             angles = (
                 (angles + 22.5) % 360 - 22.5 + _MIRRORED * mirrored
             )  # the seam lies far from usual angles
-            tables.append((costs.astype(np.float32), angles.astype(np.float32).ravel()))
+            angles = angles.astype(np.float32).ravel()
+            tables.append((costs.astype(np.float32), angles, np.abs(np.sin(np.radians(2 * angles)))))
         return tables
 
 
