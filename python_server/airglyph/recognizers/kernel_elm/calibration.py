@@ -12,7 +12,7 @@ from airglyph.recognizers.ridge import Matrix
 
 _SHARPNESSES = np.geomspace(4, 40, 25, dtype=np.float32)
 _REFUSED_SHARE = 0.045  # of the held-out drawings that are recognised
-_BELOW_MEDIAN = 0.44  # how far below their median that share usually lies
+_BELOW_MEDIAN = 0.38  # how far below their median that share usually lies
 _PRIOR_DRAWINGS = 5  # the defaults count for as much as this many held-out drawings
 _LENIENT = -0.2  # the threshold for a label with one example
 _ENOUGH_EXAMPLES = 6

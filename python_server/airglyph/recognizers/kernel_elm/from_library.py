@@ -23,7 +23,7 @@ from airglyph_protocol.drawing import Drawing
 APPEARANCE = "simulated_appearance"
 """The key of `Drawing.extra` that holds a simulated drawing's angle, mirroring and variant."""
 
-CALIBRATION = Calibration(sharpness=12.0, threshold=-0.02)
+CALIBRATION = Calibration(sharpness=13.0, threshold=-0.06)
 """Simulated drawings say nothing of how real ones score, so this was set on real training data."""
 
 _DOODLES = 720
