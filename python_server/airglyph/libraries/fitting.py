@@ -26,7 +26,7 @@ _QUARTER_TURN_DRAWINGS = 144  # of each symbol, for deep-elm
 _EXEMPLARS = 5400  # in all, for kernel-elm
 _EXEMPLARS_A_FORM = (8, 100)
 _CARELESSNESS = 1.2
-_GONE_OVER = 0.4
+_GONE_OVER = 0.4  # the share of drawings in which some lines are drawn again
 _DRAWINGS_PER_WRITER = 4
 _PACKAGE = Path(__file__).parents[1]
 _SHAPES_THE_MODEL = ("ink", "recognizers", "libraries")
@@ -97,7 +97,7 @@ def _at_every_angle(library: Library) -> Iterator[Drawing]:
                 hand = Hand.random(rng)
                 hand = replace(hand, carelessness=hand.carelessness * _CARELESSNESS, speed=1.2)
                 strokes = hand.draw(template, rng, angle, mirrored)
-                if rng.random() < _GONE_OVER:
+                for _ in range(rng.integers(1, 5) if rng.random() < _GONE_OVER else 0):
                     strokes = gone_over(strokes, rng)
                 yield Drawing(strokes, label=symbol.label, extra={APPEARANCE: (angle, mirrored, variant)})
 
