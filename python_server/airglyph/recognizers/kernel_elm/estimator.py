@@ -24,6 +24,7 @@ from airglyph_protocol.candidates import Candidate, Recognition
 from airglyph_protocol.drawing import Drawing
 
 _FALLBACK_BELOW = 0.45  # a more familiar drawing is not tried turned
+_FALLBACK_ABOVE = 0.2  # nor is a view followed up in which no output is higher
 _FALLBACK_COST = 0.6  # the familiarity by which a turned drawing must fit better, if none was seen turned
 _DOUBT = 0.8  # the share of that which still counts against it, once chosen
 
@@ -85,10 +86,13 @@ class KernelELMRecognizer(Recognizer):
         learned = Lessons.of(shapes, labels, taught._appearances(shapes, labels), self.readout_)
         taught.lessons_ = self.lessons_ + learned if self.lessons_ else learned
 
-        weights = np.zeros((POSES, len(taught.symbols_)), np.float32)
+        # A lesson counts for less in other orientations, and for nothing in those that its label forbids.
         poses, fitted = self.readout_.weights.shape
-        weights[:poses, :fitted] = self.readout_.weights
-        weights[0, fitted:], weights[1:, fitted:] = 1, from_writers.TURNED_WEIGHTS[Turn(self.turn)]
+        weights = np.full(
+            (POSES, len(taught.symbols_)), from_writers.TURNED_WEIGHTS[Turn(self.turn)], np.float32
+        )
+        weights[:, :fitted] *= np.pad(self.readout_.weights > 0, [(0, POSES - poses), (0, 0)])
+        weights[0] = 1
         taught.correction_ = taught.lessons_.correction(self.readout_, weights)
         return taught
 
@@ -175,7 +179,9 @@ class KernelELMRecognizer(Recognizer):
             for readout, cosines in zip(self._readouts, reading.cosines, strict=True)
         )
         familiar = familiarity(float(reading.outputs[label]), likeness) - reading.cost
-        return Match(familiar, VIEWS[reading.view].undone().after(orientation), variant)
+        if reading.view:
+            orientation = VIEWS[reading.view].undone().after(orientation)
+        return Match(familiar, orientation, variant)
 
     def _best(self, reading: _Reading) -> float:
         return self._match(reading, int(reading.outputs.argmax())).likeness
@@ -184,12 +190,18 @@ class KernelELMRecognizer(Recognizer):
         """Where a drawing fits poorly as it lies, try it in each of the other views."""
         if not self.falls_back_.any() or (familiar := self._best(upright)) >= _FALLBACK_BELOW:
             return upright
-        readings = self._compare(Features.of_shapes(views.in_views(sketch, self.encoder_)))
-        outputs = np.array([reading.outputs for reading in readings])
+        seen = Features.of_shapes(views.in_views(sketch, self.encoder_))
+        outputs = np.zeros(self.falls_back_.shape, np.float32)
+        for readout in self._readouts:
+            if self.falls_back_[:, : readout.weights.shape[1]].any():  # a library's own symbols never do
+                outputs[:, : readout.weights.shape[1]] += readout.compare(seen)[0]
         view = 1 + int((outputs * self.falls_back_)[1:].max(axis=1).argmax())
-        label = int(outputs[view].argmax())
+        if outputs[view].max() <= max(familiar, _FALLBACK_ABOVE):
+            return upright
+        still, turned = (self._compare(seen[row : row + 1])[0] for row in (0, view))
+        label = int(turned.outputs.argmax())
         cost = _FALLBACK_COST * (1 - float(self._readouts[-1].weights[1:, label].max(initial=0)))
-        turned = readings[view]._replace(view=view, cost=cost, upright=upright)
-        if self.falls_back_[view, label] and self._best(turned) > max(familiar, self._best(readings[0])):
+        turned = turned._replace(view=view, cost=cost, upright=upright)
+        if self.falls_back_[view, label] and self._best(turned) > max(familiar, self._best(still)):
             return turned._replace(cost=_DOUBT * cost)
         return upright

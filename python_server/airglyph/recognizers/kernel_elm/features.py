@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.drawing import Drawing
 
 _BATCH = 16
+_BLOCK_ROWS = 64
 
 
 class Sketch(NamedTuple):
@@ -70,6 +72,12 @@ class Features:
     @classmethod
     def of_shapes(cls, shapes: Matrix) -> Self:
         return cls(shapes, shapes[:, :0])
+
+    @cached_property
+    def shape_blocks(self) -> Matrix:
+        """`shapes` in transposed blocks that fit the processor's nearest cache; zeros fill the last."""
+        padded = np.pad(self.shapes, [(0, -len(self) % _BLOCK_ROWS), (0, 0)])
+        return np.ascontiguousarray(padded.reshape(-1, _BLOCK_ROWS, padded.shape[1]).transpose(0, 2, 1))
 
     @property
     def moving(self) -> bool:

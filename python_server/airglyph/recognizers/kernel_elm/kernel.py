@@ -18,32 +18,22 @@ SHAPE = 3.0
 MOTION = 1.2
 COUNT = 0.6
 
-_BLOCK = 128
-
 
 def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
     """Of shape (queries, poses, exemplars), with each query in the first `poses` poses."""
     posed = in_poses(queries.shapes, poses).reshape(-1, SIZE)
-    return _products(posed, exemplars.shapes).reshape(len(queries), poses, -1)
-
-
-def _products(few: Matrix, many: Matrix) -> Matrix:
-    """`few @ many.T`. For one query, BLAS is far quicker on small blocks, which it need not repack."""
-    if not 1 < len(few) <= POSES:
-        return few @ many.T
-    products, columns = np.empty((len(many), len(few)), np.float32), np.ascontiguousarray(few.T)
-    whole = len(many) // _BLOCK * _BLOCK
-    np.matmul(
-        many[:whole].reshape(-1, _BLOCK, SIZE), columns, out=products[:whole].reshape(-1, _BLOCK, len(few))
-    )
-    np.matmul(many[whole:], columns, out=products[whole:])
-    return np.ascontiguousarray(products.T)
+    if 1 < len(posed) <= POSES:  # one query, for which BLAS would spend longer repacking than multiplying
+        blocks = exemplars.shape_blocks
+        products = np.empty((len(posed), len(blocks), blocks.shape[2]), np.float32)
+        np.matmul(posed, blocks, out=products.transpose(1, 0, 2))
+        return products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)]
+    return np.reshape(posed @ exemplars.shapes.T, (len(queries), poses, -1))
 
 
 def closeness(cosines: Matrix, sharpness: float) -> Matrix:
     """The Gaussian of the distance between unit vectors that have these cosines."""
-    values = cosines - 1
-    values *= sharpness
+    values = cosines * sharpness
+    values -= sharpness
     return np.exp(values, out=values)
 
 

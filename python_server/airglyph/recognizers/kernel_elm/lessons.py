@@ -17,7 +17,7 @@ from airglyph.recognizers.ridge import Matrix
 
 _RIDGE = 0.08
 _ANCHORS_EACH = 100
-_MOST_ANCHORS = 800
+_MOST_ANCHORS = 300
 
 
 @dataclass(frozen=True, eq=False)

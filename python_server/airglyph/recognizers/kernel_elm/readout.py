@@ -92,19 +92,16 @@ class Readout:
         likenesses = self.likenesses(cosines[:, rows], label).ravel()
         _, angles, slants = self._costs_and_angles[label]
         best = int(likenesses.argmax())
-        if (nearest := float(likenesses[best])) < _POOR:
-            likenesses -= (_POOR - nearest) * slants
-            best = int(likenesses.argmax())
-        likeness, angle = float(likenesses[best]), float(angles[best])
-        near = (likenesses > likeness - _NEAR).nonzero()[0]
-        votes = [
-            (value - likeness + _NEAR, other)
-            for value, other in zip(likenesses[near].tolist(), angles[near].tolist(), strict=True)
-            if abs(other - angle) < _AGREEING
-        ]
-        angle = sum(say * other for say, other in votes) / sum(say for say, _ in votes)
-        variant = int(self.appearances[rows.start + best % (rows.stop - rows.start), 2])
-        return Match(nearest, Orientation(angle % 360, angle > 360), variant)
+        likeness = likenesses.item(best)
+        if likeness < _POOR:
+            best = int((likenesses - (_POOR - likeness) * slants).argmax())
+            angle = angles.item(best)
+        else:
+            near = (likenesses > likeness - _NEAR).nonzero()[0]
+            says = (likenesses[near] - (likeness - _NEAR)) * (np.abs(angles[near] - angles[best]) < _AGREEING)
+            angle = float(says @ angles[near] / says.sum())
+        variant = int(self.appearances.item(rows.start + best % (rows.stop - rows.start), 2))
+        return Match(likeness, Orientation(angle % 360, angle > 360), variant)
 
     @cached_property
     def _by_weights(self) -> list[tuple[Matrix, NDArray[np.intp], Matrix]]:
