@@ -93,12 +93,12 @@ def test_a_six_may_not_turn_unless_asked():
 
 def test_lessons_never_turn_a_symbol_that_may_not_turn(technical):
     meter = TECHNICAL.symbols["voltmeter"].forms[0]
-    hook = as_strokes([[[6, 0], [0, 0], [0, 10]], [[0, 4], [4, 4]]])
-    lessons = [replace(neatly(meter, 180), label="voltmeter"), replace(neatly(hook), label="F")]
-    for ink in (neatly(meter, 180, seed=1), neatly(hook, 90, seed=1)):
+    five = load_library("digits").symbols["5"].forms[0]
+    lessons = [replace(neatly(meter, 180), label="voltmeter"), replace(neatly(five), label="5")]
+    for ink in (neatly(meter, 180, seed=1), neatly(five, 90, seed=1)):
         candidates = technical.taught(lessons).recognize(ink, count=100).candidates
         assert {(c.angle, c.mirrored) for c in candidates if c.label.endswith("meter")} == {(0, False)}
-    assert (candidates[0].label, round(candidates[0].angle / 45)) == ("F", 2)
+    assert (candidates[0].label, round(candidates[0].angle / 45)) == ("5", 2)
 
 
 def test_real_circuit_symbols_are_read_at_any_angle(technical, real_data):

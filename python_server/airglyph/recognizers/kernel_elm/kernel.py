@@ -27,7 +27,7 @@ def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
         products = np.empty((len(posed), len(blocks), blocks.shape[2]), np.float32)
         np.matmul(posed, blocks, out=products.transpose(1, 0, 2))
         return products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)]
-    return np.reshape(posed @ exemplars.shapes.T, (len(queries), poses, -1))
+    return np.asarray((posed @ exemplars.shapes.T).reshape(len(queries), poses, -1))
 
 
 def closeness(cosines: Matrix, sharpness: float) -> Matrix:
