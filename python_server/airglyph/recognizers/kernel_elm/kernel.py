@@ -26,7 +26,7 @@ def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
         blocks = exemplars.shape_blocks
         products = np.empty((len(posed), len(blocks), blocks.shape[2]), np.float32)
         np.matmul(posed, blocks, out=products.transpose(1, 0, 2))
-        return products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)]
+        return np.asarray(products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)])
     return np.asarray((posed @ exemplars.shapes.T).reshape(len(queries), poses, -1))
 
 
