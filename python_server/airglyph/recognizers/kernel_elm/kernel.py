@@ -26,13 +26,13 @@ def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
         blocks = exemplars.shape_blocks
         products = np.empty((len(posed), len(blocks), blocks.shape[2]), np.float32)
         np.matmul(posed, blocks, out=products.transpose(1, 0, 2))
-        return np.asarray(products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)])
-    return np.asarray((posed @ exemplars.shapes.T).reshape(len(queries), poses, -1))
+        return products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)]
+    return np.reshape(posed @ exemplars.shapes.T, (len(queries), poses, -1))
 
 
 def closeness(cosines: Matrix, sharpness: float) -> Matrix:
     """The Gaussian of the distance between unit vectors that have these cosines."""
-    values = cosines * sharpness
+    values: Matrix = cosines * sharpness
     values -= sharpness
     return np.exp(values, out=values)
 
