@@ -10,12 +10,9 @@ from cv2.typing import MatLike
 from numpy.typing import NDArray
 
 from airglyph.ink import centre_line
-from airglyph.ink.cleaning import clean
-from airglyph.ink.decoding import decode
 from airglyph.ink.geometry import rotation
-from airglyph.ink.segmentation import find_ink
+from airglyph.ink.tracing import strokes_or_centre_line
 from airglyph_protocol.drawing import Drawing
-from airglyph_protocol.errors import InputError
 
 SIDE = 64
 BORDER = 2
@@ -68,19 +65,8 @@ def stages(drawing: Drawing) -> dict[str, NDArray[np.uint8]]:
 
 def _trace(drawing: Drawing, pictures: dict[str, MatLike] | None = None) -> MatLike:
     """The drawing's centre line. Pictures of the stages on the way are added to `pictures`."""
-    try:
-        return centre_line.from_strokes(clean(drawing.strokes))
-    except InputError:
-        if drawing.image is None:
-            raise
-    image = decode(drawing.image)
-    ink = find_ink(image)
-    if pictures is not None:
-        pictures["image"] = cv2.cvtColor(image, cv2.COLOR_GRAY2RGB if image.ndim == 2 else cv2.COLOR_BGR2RGB)
-        pictures["lighting"] = ink.board
-        pictures["otsu"] = 255 - ink.mask
-        pictures["grey ink"] = 255 - cv2.min(ink.strength, ink.mask)
-    return centre_line.from_ink(ink)
+    ink = strokes_or_centre_line(drawing, pictures)
+    return centre_line.from_strokes(ink) if isinstance(ink, list) else ink
 
 
 def _centred_points(line: MatLike) -> NDArray[np.float64]:

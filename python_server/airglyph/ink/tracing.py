@@ -14,14 +14,26 @@ from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 
 
-def strokes_or_centre_line(drawing: Drawing) -> list[Stroke] | MatLike:
-    """The cleaned strokes if they have a finite point, else the thinned ink of the image."""
+def strokes_or_centre_line(
+    drawing: Drawing, pictures: dict[str, MatLike] | None = None
+) -> list[Stroke] | MatLike:
+    """The cleaned strokes if they have a finite point, else the thinned ink of the image.
+
+    Pictures of an image's stages on the way are added to `pictures`.
+    """
     try:
         return clean(drawing.strokes)
     except InputError:
         if drawing.image is None:
             raise
-    return centre_line.from_ink(find_ink(decode(drawing.image)))
+    image = decode(drawing.image)
+    ink = find_ink(image)
+    if pictures is not None:
+        pictures["image"] = cv2.cvtColor(image, cv2.COLOR_GRAY2RGB if image.ndim == 2 else cv2.COLOR_BGR2RGB)
+        pictures["lighting"] = ink.board
+        pictures["otsu"] = 255 - ink.mask
+        pictures["grey ink"] = 255 - cv2.min(ink.strength, ink.mask)
+    return centre_line.from_ink(ink)
 
 
 def lines_of(drawing: Drawing) -> list[Stroke]:
