@@ -19,13 +19,19 @@ BENCHMARKS = (
     "lines",
     "signatures",
     "commands",
+    "estimators",
+    "messages",
+    "views",
     "datasets",
+    "formats",
     "similar",
     "scale",
     "solver",
     "ensemble",
     "peers",
     "unity",
+    "bombs",
+    "soak",
 )
 """Each is a module of this package with a function `measure(corpus)` that yields figures."""
 
