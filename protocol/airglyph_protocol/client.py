@@ -10,7 +10,7 @@ from airglyph_protocol.channel import Channel, ZmqChannel
 from airglyph_protocol.codec import decode_reply, encode
 from airglyph_protocol.drawing import Stroke, as_drawing
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.lines import Line, LineRecognition, RecognizeLine, check_has_strokes
+from airglyph_protocol.lines import LineRecognition, check_has_strokes
 from airglyph_protocol.messages import (
     BoardList,
     Boards,
@@ -27,8 +27,10 @@ from airglyph_protocol.messages import (
     Lessons,
     Library,
     LibraryList,
+    Line,
     M,
     Recognize,
+    RecognizeLine,
     Request,
     Taught,
     Teach,

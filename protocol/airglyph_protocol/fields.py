@@ -1,9 +1,10 @@
 """What every message is built on, and the kinds of field that several share."""
 
-from typing import Annotated, Literal, TypeAlias
+from typing import Annotated, ClassVar, Literal, TypeAlias, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, ValidationError, convert, structs
 
+from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_ID_LENGTH, MAX_LABEL_LENGTH
 
 RequestId: TypeAlias = int | Annotated[str, Meta(max_length=MAX_ID_LENGTH)] | None
@@ -24,3 +25,17 @@ Role: TypeAlias = Literal["teacher", "student"]
 
 class Message(Struct, frozen=True, tag_field="type", omit_defaults=True):
     """A map on the wire, whose `type` is the subclass's tag. Fields at their default are left out."""
+
+    open_to_students: ClassVar[bool] = False
+    """Unless a request sets this, it needs a teacher. Its handler must keep students to what is theirs."""
+
+
+M = TypeVar("M", bound=Message)
+
+
+def checked(message: M) -> M:
+    """A message that was made in code, if its fields are what the wire allows; or else `InputError`."""
+    try:
+        return convert(structs.asdict(message), type(message), builtin_types=(bytes,))
+    except ValidationError as error:
+        raise InputError(str(error), "bad_message") from None

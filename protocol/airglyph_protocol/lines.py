@@ -1,17 +1,11 @@
-"""The messages that read a line of symbols, which may be written at a slant."""
-
-from collections.abc import Sequence
-from typing import Self, TypeAlias
+"""A recogniser's answer about a line of symbols, which may be written at a slant."""
 
 from msgspec import Struct
 
 from airglyph_protocol.candidates import CANDIDATE_COUNT, Candidate
-from airglyph_protocol.drawing import Drawing, Stroke, as_strokes
+from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.fields import Message, Name, RequestId
 from airglyph_protocol.limits import MAX_LINE_STROKES
-
-_Strokes: TypeAlias = list[list[list[float | None]]]
 
 
 class LineSymbol(Struct, frozen=True):
@@ -43,44 +37,6 @@ class LineRecognition(Struct, frozen=True):
             Candidate((" " if any(len(label) > 1 for label in labels) else "").join(labels), score)
             for score, labels in best
         ]
-
-
-class RecognizeLine(Message, frozen=True, tag="recognize_line"):
-    """Asks for a line to be read: its `strokes`, which the server splits, or the strokes of its `symbols`."""
-
-    id: RequestId = None
-    strokes: _Strokes | None = None
-    symbols: list[_Strokes] | None = None
-    writer: Name | None = None
-    board: Name | None = None
-
-    def ink(self) -> tuple[Stroke, ...]:
-        """All the strokes. Raises `InputError` for a misshapen point, or past a limit."""
-        if self.strokes and self.symbols:
-            raise InputError("recognize_line takes strokes or symbols, not both", "bad_message")
-        strokes = self.strokes or [stroke for symbol in self.symbols or () for stroke in symbol]
-        check_line_size(len(strokes))
-        return as_strokes(strokes)
-
-    @classmethod
-    def of(
-        cls,
-        id: RequestId,
-        strokes: Sequence[Stroke],
-        symbols: Sequence[Sequence[Stroke]],
-        writer: str | None = None,
-        board: str | None = None,
-    ) -> Self:
-        listed = [[stroke.tolist() for stroke in symbol] for symbol in symbols]
-        return cls(id, [stroke.tolist() for stroke in strokes] or None, listed or None, writer, board)
-
-
-class Line(Message, frozen=True, tag="line"):
-    """The answer to `RecognizeLine`, with the fields of a `LineRecognition`."""
-
-    id: RequestId
-    angle: float
-    symbols: list[LineSymbol]
 
 
 def check_line_size(strokes: int) -> None:

@@ -1,25 +1,15 @@
 """Who may send which message."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import NamedTuple, get_args
 
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Message
-
-Role: TypeAlias = Literal["teacher", "student"]
+from airglyph_protocol.fields import Role
+from airglyph_protocol.messages import Message, Request
 
 OPEN_TO_STUDENTS = frozenset(
-    {
-        *("hello", "points", "stroke", "erase", "undo", "redo", "rub", "reopen"),
-        *("validate", "screenshot", "step", "more", "focus", "merge", "choose", "keep", "accept_all"),
-        "accept_ghost",
-        *("recognize", "recognize_line", "teach", "lessons", "forget", "boards", "library", "export"),
-        *("consent", "skip", "repeat", "proceed", "leave"),
-    }
+    kind.__struct_config__.tag for kind in get_args(Request) if kind.open_to_students
 )
-"""Types of message. Any other, and so any new one, needs a teacher.
-
-These still let a student change only their own ink and habits.
-"""
+"""Types of message. Any other needs a teacher."""
 
 
 class Caller(NamedTuple):

@@ -15,7 +15,7 @@ from airglyph_capture.datasets import Entry
 from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.events import Polyline
-from airglyph_protocol.research import Picture
+from airglyph_protocol.messages import Picture
 
 SIDE = 100
 """Units along a thumbnail's side."""

@@ -16,7 +16,6 @@ from airglyph_protocol.board_client import BoardClient
 from airglyph_protocol.client import Client
 from airglyph_protocol.codec import decode_reply
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.lines import Line
 from airglyph_protocol.messages import (
     Candidates,
     CatalogueReply,
@@ -24,6 +23,7 @@ from airglyph_protocol.messages import (
     Error,
     Hello,
     LessonList,
+    Line,
     Reply,
     Taught,
 )

@@ -6,8 +6,8 @@ import numpy as np
 
 from airglyph.evaluation.junit import Case, write_junit
 from airglyph.evaluation.replay import Outcome, Replay
-from airglyph_protocol.lines import Line, LineRecognition
-from airglyph_protocol.messages import Candidates, Error, Reply
+from airglyph_protocol.lines import LineRecognition
+from airglyph_protocol.messages import Candidates, Error, Line, Reply
 
 LISTED = 20
 """Differences that the summary spells out. The JUnit file has them all."""

@@ -8,8 +8,7 @@ from airglyph.classroom.room import refusal_for
 from airglyph_protocol.codec import decode_request, encode, read_id
 from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.lines import Line, RecognizeLine
-from airglyph_protocol.messages import Candidates, Error, Recognize
+from airglyph_protocol.messages import Candidates, Error, Line, Recognize, RecognizeLine
 
 QUICK_BYTES = 48 * 1024
 """The largest message of strokes that counts as quick: about 1,700 timed points."""

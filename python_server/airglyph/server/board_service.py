@@ -22,9 +22,15 @@ from airglyph.server.service import Transport
 from airglyph_protocol import messages
 from airglyph_protocol.codec import decode_request, encode, read_board, read_id, read_writer
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.lines import RecognizeLine
-from airglyph_protocol.messages import BoardRequest, LessonRequest, Recognize, Reply, Request
-from airglyph_protocol.research import ResearchRequest
+from airglyph_protocol.messages import (
+    BoardRequest,
+    LessonRequest,
+    Recognize,
+    RecognizeLine,
+    Reply,
+    Request,
+    ResearchRequest,
+)
 
 _OF_A_LIBRARY = (
     None,

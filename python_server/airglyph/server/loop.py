@@ -21,8 +21,17 @@ from airglyph_capture.recording import Recorder
 from airglyph_protocol.codec import decode_request, encode, read_id, request_kind
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.joining import writer_id
-from airglyph_protocol.messages import Error, Events, Points, Reply, Request, SignedIn, SignIn, Welcome
-from airglyph_protocol.research import ResearchRequest
+from airglyph_protocol.messages import (
+    Error,
+    Events,
+    Points,
+    Reply,
+    Request,
+    ResearchRequest,
+    SignedIn,
+    SignIn,
+    Welcome,
+)
 
 WORKERS = 4
 BACKLOG_BYTES = 128 * 2**20

@@ -10,8 +10,16 @@ from airglyph.server.service import Transport
 from airglyph_capture.datasets import open_dataset
 from airglyph_protocol.codec import encode
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Done, Error, Reply
-from airglyph_protocol.research import DatasetList, Datasets, Flagged, Progress, ResearchRequest
+from airglyph_protocol.messages import (
+    DatasetList,
+    Datasets,
+    Done,
+    Error,
+    Flagged,
+    Progress,
+    Reply,
+    ResearchRequest,
+)
 
 if TYPE_CHECKING:
     from airglyph.curation.review import Findings

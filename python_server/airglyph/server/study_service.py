@@ -9,8 +9,7 @@ from airglyph.server.service import Transport
 from airglyph_capture.study_store import StudyStore
 from airglyph_protocol.codec import decode_request
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import BoardRequest, Request
-from airglyph_protocol.research import ResearchRequest
+from airglyph_protocol.messages import BoardRequest, Request, ResearchRequest
 
 
 class StudyService:

@@ -5,6 +5,7 @@ from typing import get_args
 import pytest
 from msgspec import msgpack
 from tests.airglyph.classroom.test_study_room import LISTED
+from tests.protocol.test_vectors import SPEC, VALID
 
 from airglyph.classroom.learner import Learner
 from airglyph.classroom.roles import OPEN_TO_STUDENTS, TEACHER, Caller
@@ -32,7 +33,8 @@ class Wire:
 
     def ask(self, caller, type, **fields):
         self.count += 1
-        frame = msgpack.encode({"type": type, "id": f"c{self.count}", **fields})
+        frame = msgpack.encode({"type": type, **fields, "id": f"c{self.count}"})
+        self.reply = None
         try:
             self.service.take(repr(caller).encode(), self.count, frame, request_kind(frame), caller)
         except InputError as error:
@@ -73,10 +75,23 @@ def study(tmp_path):
         yield Wire(StudyService, store)
 
 
-def test_these_messages_and_no_others_need_a_teacher():
-    assert OPEN_TO_STUDENTS <= TYPES
+def test_running_a_class_and_research_need_a_teacher():
     class_actions = {"clear", "lock", "remove_member", "admit", "use_library", "teach_ink"}
-    assert class_actions | {"datasets", "progress", "flagged", "curate"} == TYPES - OPEN_TO_STUDENTS
+    assert class_actions | {"datasets", "progress", "flagged", "curate"} <= TYPES - OPEN_TO_STUDENTS
+
+
+def test_the_spec_names_each_message_that_needs_a_teacher():
+    stated = "".join(part for part in SPEC.split("\n## ") if part.startswith(("Roles", "Research")))
+    assert not {type for type in TYPES - OPEN_TO_STUDENTS if f"`{type}`" not in stated}
+
+
+@pytest.mark.parametrize("type", sorted(TYPES - {"points"}))
+def test_every_request_has_a_handler(wire, type):
+    vector = next(vector for vector in VALID if f"/type str {type}" in vector["values"])
+    wire.hello(TEACHER)
+    reply = wire.ask(TEACHER, **msgpack.decode(bytes.fromhex(vector["hex"])))
+    assert reply is not None
+    assert getattr(reply, "code", None) != "internal_error"
 
 
 @pytest.mark.parametrize("type", sorted(TYPES - OPEN_TO_STUDENTS))

@@ -11,6 +11,8 @@ from airglyph_protocol.fields import Message, Name, RequestId
 class Boards(Message, frozen=True, tag="boards"):
     """Asks which boards there are."""
 
+    open_to_students = True
+
     id: RequestId = None
 
 
@@ -30,6 +32,8 @@ class BoardList(Message, frozen=True, tag="board_list"):
 
 class Library(Message, frozen=True, tag="library"):
     """Asks for the symbols of a board's library, or of the one that is served."""
+
+    open_to_students = True
 
     id: RequestId = None
     board: Name | None = None
@@ -59,6 +63,8 @@ ExportFormat: TypeAlias = Literal["svg", "png", "json"]
 class Export(Message, frozen=True, tag="export", kw_only=True):
     """Asks for a board as a figure."""
 
+    open_to_students = True
+
     id: RequestId = None
     board: Name
     format: ExportFormat
@@ -70,3 +76,7 @@ class File(Message, frozen=True, tag="file"):
     id: RequestId
     format: str
     data: bytes
+
+
+CatalogueRequest: TypeAlias = Boards | Library | Export
+CatalogueReply: TypeAlias = BoardList | LibraryList | File
