@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
 from airglyph.ink.cleaning import clean_in_place
-from airglyph.ink.geometry import step_lengths
 from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 
@@ -21,6 +20,7 @@ DOT = 0.004
 """No stroke counts as smaller than this, which is about the pen's width."""
 
 _POINTS = 32
+_STOPS = np.linspace(0, 1, _POINTS)
 _FARTHEST = 1e9  # so that squared distances stay finite
 _LATEST = 1e15  # milliseconds; no clock reads more
 _DIRECT = 0.62  # a line's ends are at least this share of its length apart; a right angle has 0.71
@@ -127,6 +127,8 @@ def _line(stroke: Stroke) -> Stroke | None:
 
 
 def _evenly(line: Stroke) -> Values:
-    along = np.append(0, step_lengths(line).cumsum())
-    stops = np.linspace(0, along[-1], _POINTS)
-    return np.column_stack([np.interp(stops, along, axis) for axis in line.T])
+    """The x and y of each point, in one row."""
+    points = line.view(np.complex128)[:, 0]  # so that one call interpolates both axes
+    along = np.zeros(len(points))
+    np.abs(points[1:] - points[:-1]).cumsum(out=along[1:])
+    return np.interp(_STOPS * along[-1], along, points).view(np.float64)

@@ -1,12 +1,11 @@
 """The straight legs that a hand-drawn wire stands for. Lengths are metres on a board."""
 
 import math
-from collections.abc import Sequence
-from itertools import combinations, pairwise
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from airglyph.ink.geometry import spread, step_lengths
 from airglyph_protocol.drawing import Stroke
@@ -22,10 +21,9 @@ _TREMOR, _WOBBLE = 0.002, 0.06  # ink strays from its leg by at most this length
 _FARTHEST = 0.045  # and never by more than this, or a long wire would swallow a short leg
 _DETOUR = 1.12  # the ink's length over the leg's: a zigzag or a coil is longer
 _LEVEL = math.tan(math.radians(15))  # a leg this near an axis was meant to lie along it
-_CUTS = [
-    np.array([(0, *bends, _POINTS - 1) for bends in combinations(range(2, _POINTS - 2), count)])
-    for count in (1, 2)
-]
+_BENDS = np.arange(2, _POINTS - 2)  # the points at which a wire may bend
+_BETWEEN = np.maximum(_BENDS - _BENDS[:, None] + 1.0, 1)  # the points from one bend to another
+_OUT_OF_ORDER = np.where(_BETWEEN > 1, 0, np.inf)
 
 
 class Shape(NamedTuple):
@@ -49,7 +47,7 @@ def shape_of(strokes: Sequence[Stroke]) -> Shape | None:
     hook = round(min(_HOOK / length, _HOOK_SHARE) * _POINTS)
     if (direction := _direction(points[hook : _POINTS - hook])) is not None:
         return _straight(points, points[hook : _POINTS - hook].mean(axis=0), direction)
-    return _bent(points, hook, _CUTS[0]) or _bent(points, hook, _CUTS[1])
+    return next(filter(None, (_bent(points, hook, *legs) for legs in _likeliest_legs(points))), None)
 
 
 def _chained(strokes: Sequence[Stroke]) -> Stroke:
@@ -90,18 +88,33 @@ def _straight(points: Stroke, middle: Stroke, direction: Stroke) -> Shape | None
     return Shape(middle + np.outer([along.min(), along.max()], direction), () if axis is None else (axis,))
 
 
-def _bent(points: Stroke, hook: int, cuts: NDArray[np.intp]) -> Shape | None:
-    """Legs along alternate axes, with ends and corners at the best row of point numbers in `cuts`."""
-    centred = np.vstack([[0, 0], points - points.mean(axis=0)])
-    sums, squares = centred.cumsum(axis=0), (centred**2).cumsum(axis=0)
-    first, last = cuts[:, :-1], cuts[:, 1:] + 1
-    scatter = squares[last] - squares[first] - (sums[last] - sums[first]) ** 2 / (last - first)[..., None]
-    legs = np.arange(cuts.shape[1] - 1)
-    misfit = np.stack([scatter[:, legs, 1 - (legs + start) % 2].sum(axis=1) for start in (0, 1)])
-    start, best = divmod(int(misfit.argmin()), len(cuts))
-    axes = tuple(((legs + start) % 2).tolist())
-    corners, step = points[cuts[best]], float(step_lengths(points).mean())
-    for leg, (begin, end) in enumerate(pairwise(cuts[best].tolist())):
+def _likeliest_legs(points: Stroke) -> Iterator[tuple[list[int], tuple[int, ...]]]:
+    """For two legs, then three, along alternate axes: the points that end them best, and their axes."""
+    across = (points - points.mean(axis=0)).T[::-1]  # what stays level in a leg along each axis
+    sums, squares = np.zeros((2, 2, _POINTS + 1))
+    across.cumsum(axis=1, out=sums[:, 1:])
+    (across**2).cumsum(axis=1, out=squares[:, 1:])
+
+    def scatter(first: slice, last: slice, count: Stroke) -> Stroke:
+        """By axis, first point and last point."""
+        total = sums[:, None, last] - sums[:, first, None]
+        return np.asarray(squares[:, None, last] - squares[:, first, None] - total**2 / count)
+
+    bends, after_bends = slice(2, _POINTS - 2), slice(3, _POINTS - 1)
+    head = scatter(slice(1), after_bends, _BENDS + 1.0)[:, 0]
+    tail = scatter(bends, slice(_POINTS, None), _POINTS - _BENDS[:, None].astype(float))[..., 0]
+    axis, bend = divmod(int((head + tail[::-1]).argmin()), len(_BENDS))
+    yield [0, bend + 2, _POINTS - 1], (axis, 1 - axis)
+
+    misfit = head[..., None] + scatter(bends, after_bends, _BETWEEN)[::-1] + tail[:, None] + _OUT_OF_ORDER
+    axis, first, second = map(int, np.unravel_index(misfit.argmin(), misfit.shape))
+    yield [0, first + 2, second + 2, _POINTS - 1], (axis, 1 - axis, axis)
+
+
+def _bent(points: Stroke, hook: int, cuts: list[int], axes: tuple[int, ...]) -> Shape | None:
+    """Legs along these axes, with their ends and corners at the points that `cuts` numbers."""
+    corners, step = points[cuts], float(step_lengths(points).mean())
+    for leg, (begin, end) in enumerate(pairwise(cuts)):
         if 0 < leg < len(axes) - 1 and math.dist(points[begin], points[end]) < _SHORTEST_LEG:
             corners[leg : leg + 2, 1 - axes[leg]] = points[begin : end + 1, 1 - axes[leg]].mean()
             continue

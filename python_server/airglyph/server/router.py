@@ -25,6 +25,7 @@ MAX_UNREAD_REPLIES = 10_000
 
 _UNREAD_REQUESTS = 64  # in libzmq, for each client; then TCP waits. Fewer make a flood wake its thread often
 _BATCH = 64
+_FAR_AHEAD, _REST_S = 64, 0.001  # with this many requests waiting, a client loses nothing by such a rest
 _MARK_BYTES = 256 * 1024
 _LINGER_MS = 200
 _WARNING_INTERVAL_S = 60
@@ -104,7 +105,7 @@ class Router:
         self._leaving: deque[tuple[int, _Dealer]] = deque()  # with the count of reads by which all is in
         self._reads = 0
         self._blocker: _Dealer | None = None
-        self._reading = self._due = False
+        self._reading = self._due = self._resting = False
         self._warned = -math.inf
         try:
             self._socket.bind(f"tcp://{LOOPBACK}:{port or '*'}")
@@ -172,11 +173,15 @@ class Router:
 
     def _read(self) -> None:
         self._due = False
-        drained = False
+        drained, sender = False, None
         for _ in range(_BATCH if self._reading else 0):
             if (drained := not _readable(self._socket)) or self._blocker:
                 break
-            self._receive()
+            previous, sender = sender, self._receive()
+            # Clients are read in turn, so when one comes twice, nobody else is waiting.
+            if sender is previous and len(sender.inbox) > _FAR_AHEAD:
+                self._rest()
+                break
         else:
             self._read_soon()
         while self._leaving and (drained or self._leaving[0][0] <= self._reads):
@@ -184,7 +189,18 @@ class Router:
             del self._dealers[dealer.identity]
             self._switchboard.hang_up(dealer)
 
-    def _receive(self) -> None:
+    def _rest(self) -> None:
+        """Leave a flood in TCP's buffers, where it costs nothing. Another client's request ends the rest."""
+
+        def wake() -> None:
+            self._resting = False
+            self._read()
+
+        if not self._resting:
+            self._resting = True
+            self._loop.call_later(_REST_S, wake)
+
+    def _receive(self) -> _Dealer:
         identity, parts = self._socket.recv(), [self._socket.recv(copy=False)]
         while parts[-1].more:
             parts.append(self._socket.recv(copy=False))
@@ -195,6 +211,7 @@ class Router:
         if dealer.overflowing():
             self._blocker = dealer
         self._switchboard.deliver(dealer, delivery)
+        return dealer
 
     def _meet(self, identity: bytes, descriptor: int) -> _Dealer:
         self._watch()  # first, since the descriptor may have been another client's a moment ago
