@@ -10,7 +10,6 @@ from airglyph.cli import options
 from airglyph.cli.console import showing_progress
 from airglyph.progress import track
 from airglyph.recognizers.early.methods import EarlyMethod
-from airglyph.recognizers.methods import MethodName
 from airglyph_protocol.errors import InputError
 
 
@@ -35,12 +34,13 @@ def train(
     started = time.perf_counter()
     chosen = options.chosen_method(method, hidden, members, combine, turn)
     early_method = early_method or (EarlyMethod.STOPPING if early else None)
-    if early_method and chosen.name == MethodName.SIGNATURE:
+    recognizer = chosen.build()
+    if early_method and recognizer.biometric:
         raise InputError("--early is for symbols: it would keep a person's ink after they are removed")
     check_replaceable(output)
     with showing_progress():
         drawings = list(track(read_drawings(data, data_dir), "Reading drawings"))
-        recognizer = chosen.build().fit(drawings)
+        recognizer.fit(drawings)
         if early_method:
             recognizer.early_ = early_method.fit(drawings, recognizer.symbols_)
     save_model(recognizer, output)

@@ -1,8 +1,10 @@
-"""The recognition methods by name. Quick to import: an estimator is loaded only when it is built."""
+"""The table of recognition methods. Quick to import: a class is loaded only when it is needed."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, Self
 
 from airglyph_protocol.errors import InputError
 
@@ -14,11 +16,81 @@ MAX_LAYERS = 8
 MAX_MEMBERS = 100
 
 
+@dataclass(frozen=True)
+class Recipe:
+    """How a method is built and saved. A class is named as `module:Class`, within this package.
+
+    `settings` are the fields of `Method` that the estimator takes. `parts` are the dataclasses and
+    estimators that a fitted one holds, each under the name that model files give it.
+    """
+
+    estimator: str
+    settings: tuple[str, ...] = ()
+    parts: Mapping[str, str] = field(default_factory=dict)
+
+
 class MethodName(StrEnum):
-    KERNEL_ELM = "kernel-elm"
-    DEEP_ELM = "deep-elm"
-    LEGENDRE_SOBOLEV = "legendre-sobolev"
-    SIGNATURE = "signature"
+    """Each is a choice of `--method`, and the name of its estimator in model files."""
+
+    recipe: Recipe
+
+    def __new__(cls, name: str, recipe: Recipe) -> Self:
+        member = str.__new__(cls, name)
+        member._value_, member.recipe = name, recipe
+        return member
+
+    KERNEL_ELM = (
+        "kernel-elm",
+        Recipe(
+            "kernel_elm.estimator:KernelELMRecognizer",
+            settings=("turn",),
+            parts={
+                "calibration": "kernel_elm.calibration:Calibration",
+                "encoder": "kernel_elm.encoder:Encoder",
+                "features": "kernel_elm.features:Features",
+                "lessons": "kernel_elm.lessons:Lessons",
+                "readout": "kernel_elm.readout:Readout",
+            },
+        ),
+    )
+    DEEP_ELM = (
+        "deep-elm",
+        Recipe(
+            "deep_elm.pixels:PixelRecognizer",
+            settings=("hidden", "members", "combine"),
+            parts={
+                "elm-ensemble": "deep_elm.ensemble:ELMEnsembleClassifier",
+                "elm-network": "deep_elm.deep:DeepELMClassifier",
+                "layer": "deep_elm.layer:Layer",
+            },
+        ),
+    )
+    LEGENDRE_SOBOLEV = (
+        "legendre-sobolev",
+        Recipe(
+            "legendre_sobolev.estimator:LegendreSobolevRecognizer",
+            parts={
+                "series-confidence": "legendre_sobolev.confidence:Confidence",
+                "series-examples": "legendre_sobolev.hulls:Examples",
+            },
+        ),
+    )
+    SIGNATURE = (
+        "signature",
+        Recipe(
+            "signature.estimator:SignatureRecognizer",
+            parts={
+                "signature-gallery": "signature.gallery:Gallery",
+                "signature-index": "signature.index:Index",
+                "signature-projection": "signature.projection:Projection",
+            },
+        ),
+    )
+
+
+def load_class(place: str) -> Any:
+    """The class that a `Recipe` names. `place` must never come from a file or a message."""
+    return resolve_name(f"{__package__}.{place}")
 
 
 class Turn(StrEnum):
@@ -48,10 +120,13 @@ class Method:
     turn: Turn = Turn.AUTO
 
     def __post_init__(self) -> None:
-        sizes = (self.hidden, self.members, self.combine)
-        if self.name != MethodName.DEEP_ELM and sizes != (Method.hidden, Method.members, Method.combine):
+        if self.name not in (names := {str(name): name for name in MethodName}):
+            raise InputError(f"there is no method {self.name!r}; there are {', '.join(names)}")
+        object.__setattr__(self, "name", names[self.name])  # it may have been given as text
+        settings, sizes = self.name.recipe.settings, (self.hidden, self.members, self.combine)
+        if "hidden" not in settings and sizes != (Method.hidden, Method.members, Method.combine):
             raise InputError(f"hidden, members and combine are settings of deep-elm, not of {self.name}")
-        if self.name != MethodName.KERNEL_ELM and self.turn != Turn.AUTO:
+        if "turn" not in settings and self.turn != Turn.AUTO:
             raise InputError(f"{self.name} gives no angles, so it takes no --turn; kernel-elm does")
         if not 1 <= len(self.hidden) <= MAX_LAYERS or not all(1 <= n <= MAX_NEURONS for n in self.hidden):
             raise InputError(
@@ -61,18 +136,7 @@ class Method:
             raise InputError(f"members must be from 1 to {MAX_MEMBERS}, not {self.members}")
 
     def build(self) -> "Recognizer":
-        if self.name == MethodName.KERNEL_ELM:
-            from airglyph.recognizers.kernel_elm.estimator import KernelELMRecognizer
-
-            return KernelELMRecognizer(str(self.turn))
-        if self.name == MethodName.LEGENDRE_SOBOLEV:
-            from airglyph.recognizers.legendre_sobolev.estimator import LegendreSobolevRecognizer
-
-            return LegendreSobolevRecognizer()
-        if self.name == MethodName.SIGNATURE:
-            from airglyph.recognizers.signature.estimator import SignatureRecognizer
-
-            return SignatureRecognizer()
-        from airglyph.recognizers.deep_elm.pixels import PixelRecognizer
-
-        return PixelRecognizer(hidden=self.hidden, members=self.members, combine=self.combine.value)
+        settings = {name: getattr(self, name) for name in self.name.recipe.settings}
+        plain = {key: str(value) if isinstance(value, StrEnum) else value for key, value in settings.items()}
+        recognizer: Recognizer = load_class(self.name.recipe.estimator)(**plain)
+        return recognizer

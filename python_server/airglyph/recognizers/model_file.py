@@ -1,7 +1,7 @@
 """Model files: a ZIP archive of `model.json` and the NumPy arrays that it names.
 
 Every weight is stored, the random ones too, so answers never depend on NumPy's random streams.
-Nothing is pickled: only the kinds of object listed here can come out of a file.
+Nothing is pickled: only the classes listed here and in the table of methods can come out of a file.
 """
 
 import json
@@ -16,31 +16,8 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from airglyph.recognizers.clean_symbol import CleanSymbol
-from airglyph.recognizers.deep_elm.deep import DeepELMClassifier
-from airglyph.recognizers.deep_elm.ensemble import ELMEnsembleClassifier
-from airglyph.recognizers.deep_elm.layer import Layer
-from airglyph.recognizers.deep_elm.pixels import PixelRecognizer
-from airglyph.recognizers.early.estimator import EarlyRecognizer
-from airglyph.recognizers.early.exemplars import Exemplars
-from airglyph.recognizers.early.network import Network
-from airglyph.recognizers.early.rivals import Rivals
-from airglyph.recognizers.early.segments import SegmentClassifier, Segments
-from airglyph.recognizers.early.stopping import Stopping
-from airglyph.recognizers.kernel_elm.calibration import Calibration
-from airglyph.recognizers.kernel_elm.encoder import Encoder
-from airglyph.recognizers.kernel_elm.estimator import KernelELMRecognizer
-from airglyph.recognizers.kernel_elm.features import Features
-from airglyph.recognizers.kernel_elm.lessons import Lessons
-from airglyph.recognizers.kernel_elm.readout import Readout
-from airglyph.recognizers.legendre_sobolev.confidence import Confidence
-from airglyph.recognizers.legendre_sobolev.estimator import LegendreSobolevRecognizer
-from airglyph.recognizers.legendre_sobolev.hulls import Examples
+from airglyph.recognizers.methods import MethodName, load_class
 from airglyph.recognizers.recognizer import Recognizer
-from airglyph.recognizers.signature.estimator import SignatureRecognizer
-from airglyph.recognizers.signature.gallery import Gallery
-from airglyph.recognizers.signature.index import Index
-from airglyph.recognizers.signature.projection import Projection
 from airglyph_capture.atomic import write_atomically
 from airglyph_capture.npz_archive import check_characters
 from airglyph_protocol.drawing import Drawing, as_strokes
@@ -50,34 +27,19 @@ FORMAT = "airglyph-model"
 VERSION = 1
 
 # These names, and the parameters and learned attributes of each kind, are part of the format.
-_KINDS: dict[str, type[Any]] = {
-    "deep-elm": PixelRecognizer,
-    "elm-ensemble": ELMEnsembleClassifier,
-    "elm-network": DeepELMClassifier,
-    "layer": Layer,
-    "kernel-elm": KernelELMRecognizer,
-    "calibration": Calibration,
-    "encoder": Encoder,
-    "features": Features,
-    "lessons": Lessons,
-    "readout": Readout,
-    "early": EarlyRecognizer,
-    "early-exemplars": Exemplars,
-    "early-network": Network,
-    "early-rivals": Rivals,
-    "early-segment": SegmentClassifier,
-    "early-segments": Segments,
-    "early-stopping": Stopping,
-    "legendre-sobolev": LegendreSobolevRecognizer,
-    "series-confidence": Confidence,
-    "series-examples": Examples,
-    "signature": SignatureRecognizer,
-    "signature-gallery": Gallery,
-    "signature-index": Index,
-    "signature-projection": Projection,
-    "symbol": CleanSymbol,
+_KINDS = {
+    **{str(name): name.recipe.estimator for name in MethodName},
+    **{kind: place for name in MethodName for kind, place in name.recipe.parts.items()},
+    "symbol": "clean_symbol:CleanSymbol",
+    "early": "early.estimator:EarlyRecognizer",
+    "early-exemplars": "early.exemplars:Exemplars",
+    "early-network": "early.network:Network",
+    "early-rivals": "early.rivals:Rivals",
+    "early-segment": "early.segments:SegmentClassifier",
+    "early-segments": "early.segments:Segments",
+    "early-stopping": "early.stopping:Stopping",
 }
-_NAMES = {kind: name for name, kind in _KINDS.items()}
+_NAMES = {f"{__package__}.{place}": name for name, place in _KINDS.items()}
 _PROBE = Drawing(as_strokes([[[0, 0, 0], [1, 2, 10], [2, 0, 20]]]))
 _DAMAGE = (
     BadZipFile,
@@ -167,14 +129,14 @@ def _store(value: Any, archive: ZipFile) -> Any:
         return {"array": name}
     if isinstance(value, list | tuple):
         return [_store(item, archive) for item in value]
-    if type(value) in _NAMES:
+    if kind := _NAMES.get(place := f"{type(value).__module__}:{type(value).__name__}"):
         names = (
             value.get_params(deep=False)
             if isinstance(value, BaseEstimator)
             else [f.name for f in fields(value)]
         )
         return {
-            "kind": _NAMES[type(value)],
+            "kind": kind,
             "parameters": {name: _store(getattr(value, name), archive) for name in names},
             "learned": {
                 name: _store(item, archive) for name, item in vars(value).items() if _is_learned(name)
@@ -182,7 +144,10 @@ def _store(value: Any, archive: ZipFile) -> Any:
         }
     if isinstance(value, np.random.RandomState):
         return None
-    return value.item() if isinstance(value, np.generic) else value
+    plain = value.item() if isinstance(value, np.generic) else value
+    if not isinstance(plain, str | int | float | None):
+        raise TypeError(f"a model file cannot hold a {place}; name its class in a Recipe, in methods.py")
+    return plain
 
 
 def _restore(value: Any, archive: ZipFile) -> Any:
@@ -195,7 +160,7 @@ def _restore(value: Any, archive: ZipFile) -> Any:
             array = np.lib.format.read_array(entry, allow_pickle=False)
         check_characters(array, value["array"])
         return array
-    restored = _KINDS[value["kind"]](
+    restored = load_class(_KINDS[value["kind"]])(
         **{name: _restore(item, archive) for name, item in value["parameters"].items()}
     )
     for name, item in value["learned"].items():

@@ -1,3 +1,4 @@
+import copy
 import io
 import json
 import zipfile
@@ -94,3 +95,20 @@ def test_only_a_model_may_be_replaced(saved, tmp_path):
     (tmp_path / "drawings.jsonl").write_text("{}")
     with pytest.raises(InputError, match="not a model"):
         check_replaceable(tmp_path / "drawings.jsonl")
+
+
+@pytest.mark.parametrize("kind", ["os:system", "methods:Method", "clean_symbol:CleanSymbol"])
+def test_a_file_can_name_a_class_only_by_its_listed_name(saved, tmp_path, kind):
+    def renamed(name, data):
+        return data.replace(b'"symbol"', f'"{kind}"'.encode()) if name == "model.json" else data
+
+    with pytest.raises(InputError, match=f"damaged one .*{kind}"):
+        load_model(rewritten(saved, tmp_path / "odd", renamed))
+
+
+def test_a_part_that_no_recipe_names_is_not_saved(fitted, tmp_path):
+    recognizer = copy.copy(fitted)
+    recognizer.counts_ = {"a": 1}
+    with pytest.raises(TypeError, match="cannot hold a builtins:dict; name its class in a Recipe"):
+        save_model(recognizer, tmp_path / "model")
+    assert not list(tmp_path.iterdir())
