@@ -1,15 +1,17 @@
-"""The file formats, by ending. A format's module is imported only when a file needs it."""
+"""The file formats, by ending. Quick to import: a format's module is loaded only when a file needs it."""
 
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TypeAlias, cast
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
-from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
 
-Reader: TypeAlias = Callable[[Path], Iterator[Drawing | InputError]]
-Writer: TypeAlias = Callable[[Iterable[Drawing], Path], None]
+if TYPE_CHECKING:
+    from airglyph_protocol.drawing import Drawing
+
+Reader: TypeAlias = Callable[[Path], Iterator["Drawing | InputError"]]
+Writer: TypeAlias = Callable[[Iterable["Drawing"], Path], None]
 
 
 class Format(NamedTuple):
@@ -21,10 +23,10 @@ class Format(NamedTuple):
     reader: str
     writer: str | None
 
-    def read(self, path: Path) -> Iterator[Drawing | InputError]:
+    def read(self, path: Path) -> Iterator["Drawing | InputError"]:
         return cast(Reader, self._function(self.reader))(path)
 
-    def write(self, drawings: Iterable[Drawing], path: Path) -> None:
+    def write(self, drawings: Iterable["Drawing"], path: Path) -> None:
         if self.writer is None:
             raise _unwritable(path)
         cast(Writer, self._function(self.writer))(drawings, path)
@@ -44,6 +46,9 @@ IMAGE = Format("image", IMAGE_ENDINGS, "image_folder", "read_image", None)
 FOLDER = Format("folder", (), "image_folder", "read_folder", "write_folder")
 
 FORMATS = (JSON_LINES, INKML, CSV, NPZ, MATLAB, IMAGE, FOLDER)
+
+READ_ENDINGS = ", ".join(ending for each in FORMATS if each != IMAGE for ending in each.endings)
+WRITTEN_ENDINGS = ", ".join(ending for each in FORMATS if each.writer for ending in each.endings)
 
 
 def format_by_ending(path: Path) -> Format | None:
@@ -65,5 +70,5 @@ def format_to_write(path: Path) -> Format:
 
 
 def _unwritable(path: Path) -> InputError:
-    endings = ", ".join(ending for each in FORMATS if each.writer for ending in each.endings)
-    return InputError(f"its ending must be one of {endings}, or none for a folder of images").at(str(path))
+    message = f"its ending must be one of {WRITTEN_ENDINGS}, or none for a folder of images"
+    return InputError(message).at(str(path))

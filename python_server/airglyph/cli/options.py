@@ -7,6 +7,7 @@ import typer
 
 from airglyph.cli.console import showing_progress
 from airglyph.recognizers.methods import Method, MethodName, Rule, Turn
+from airglyph_capture.formats import READ_ENDINGS
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,8 +19,7 @@ DataArgument = Annotated[
     Path,
     typer.Argument(
         metavar="DATA",
-        help="A file of drawings (.jsonl, .jsonl.gz, .inkml, .csv, .npz, .mat), an image, a folder, "
-        "or a stored dataset's name.",
+        help=f"A file of drawings ({READ_ENDINGS}), an image, a folder, or a stored dataset's name.",
     ),
 ]
 DataDirOption = Annotated[
