@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import LinAlgError, blas, cho_factor, cho_solve
+from scipy.linalg import blas, cho_solve, lapack
 
 Matrix: TypeAlias = NDArray[np.float32]
 
@@ -40,31 +40,44 @@ def solve_ridge(
         return _conjugate_gradients(design(slice(None)), np.asarray(targets, np.float32), ridge)
     if rows < columns:
         H = design(slice(None))
-        return H.T @ solve_gram(blas.ssyrk(1.0, H.T, trans=1), np.asarray(targets, np.float32), ridge)
+        return H.T @ solve_gram(
+            blas.ssyrk(1.0, H.T, trans=1, lower=True), np.asarray(targets, np.float32), ridge
+        )
     gram = np.zeros((columns, columns), np.float32, order="F")
     moments = np.zeros((columns, outputs), np.float32)
     for block in row_blocks(rows, max(columns, outputs) // 4 + 1):
         H = design(block)
         moments += H.T @ np.asarray(targets[block], np.float32)
-        gram = blas.ssyrk(1.0, H.T, 1.0, gram, overwrite_c=True)
+        gram = blas.ssyrk(1.0, H.T, 1.0, gram, lower=True, overwrite_c=True)
     return solve_gram(gram, moments, ridge)
 
 
 def solve_gram(gram: Matrix, targets: Matrix, ridge: float) -> Matrix:
-    """(gram + ridge I)^-1 targets. Reads the upper triangle of `gram` and overwrites its diagonal.
+    """(gram + ridge I)^-1 targets. Reads the lower triangle of `gram`."""
+    return solve_factored(cholesky(lambda: gram.copy("F"), ridge), targets)
 
-    A ridge that float32 rounding would swallow is raised until the matrix is positive definite.
+
+def cholesky(make_gram: Callable[[], Matrix], ridge: float) -> Matrix:
+    """The lower triangular L for which LL' is the Gram matrix plus `ridge` I.
+
+    L takes the place of what `make_gram` returns, if that is in Fortran order. A ridge that float32 rounding
+    would swallow is raised until the matrix is positive definite. Raises `ValueError` if it is not finite.
     """
-    diagonal = gram.diagonal().copy()
-    ridge = max(ridge, 1e-6 * float(diagonal.mean()), 1e-30)
     while True:
-        np.fill_diagonal(gram, diagonal + ridge)
-        try:
-            factor = cho_factor(gram)
-        except LinAlgError:
-            ridge *= 10
-        else:
-            return np.ascontiguousarray(cho_solve(factor, targets, check_finite=False))
+        gram = make_gram()
+        ridge = max(ridge, 1e-6 * float(gram.diagonal().mean()), 1e-30)
+        np.fill_diagonal(gram, gram.diagonal() + ridge)
+        factor, failed = lapack.spotrf(gram, lower=True, overwrite_a=True)
+        if not np.isfinite(factor.diagonal()).all():
+            raise ValueError("the Gram matrix is not finite")
+        if not failed:
+            return np.asarray(factor)
+        ridge *= 10
+
+
+def solve_factored(factor: Matrix, targets: Matrix) -> Matrix:
+    """`solve_gram`, given the `cholesky` factor."""
+    return np.ascontiguousarray(cho_solve((factor, True), targets, check_finite=False))
 
 
 def _conjugate_gradients(H: Matrix, Y: Matrix, ridge: float) -> Matrix:

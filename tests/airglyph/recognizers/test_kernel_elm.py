@@ -9,10 +9,11 @@ from airglyph.ink.hand import Hand
 from airglyph.ink.hand_plan import Template
 from airglyph.ink.simulated_board import screenshot
 from airglyph.recognizers.kernel_elm import from_writers, solving
-from airglyph.recognizers.kernel_elm.encoder import SHIPPED, in_poses, shipped_encoder
+from airglyph.recognizers.kernel_elm.encoder import SHIPPED, SIZE, in_poses, shipped_encoder
 from airglyph.recognizers.kernel_elm.estimator import KernelELMRecognizer
 from airglyph.recognizers.kernel_elm.features import Features, Sketch
 from airglyph.recognizers.kernel_elm.kernel import kernel_matrix, pose_weights
+from airglyph.recognizers.kernel_elm.parities import Parities
 from airglyph.recognizers.kernel_elm.poses import POSES, Orientation, pose_orientations
 from airglyph.recognizers.kernel_elm.readout import one_hot
 from airglyph.recognizers.methods import Method, MethodName, Turn
@@ -90,6 +91,32 @@ def test_the_kernel_is_symmetric_and_positive(moving, turned):
     gram = kernel_matrix(features, features, pose_weights(turned))
     np.testing.assert_allclose(gram, gram.T, atol=1e-4)
     assert np.linalg.eigvalsh(gram).min() > -1e-4
+
+
+@pytest.mark.parametrize(("queries", "exemplars"), [(1, 1), (1, 64), (3, 65), (20, 130)])
+def test_cosines_by_parity_are_those_of_each_pose_in_turn(queries, exemplars):
+    rng = np.random.default_rng(0)
+    asking, known = (rng.standard_normal((rows, SIZE), np.float32) / 16 for rows in (queries, exemplars))
+    np.testing.assert_allclose(Parities(known).cosines(asking), in_poses(asking) @ known.T, atol=1e-6)
+
+
+@pytest.mark.parametrize("turned", [0, 0.25])
+def test_outputs_in_every_pose_are_those_of_the_posed_drawing(model, turned):
+    weights = np.tile(pose_weights(turned), (len(GLYPHS), 1)).T
+    weights[5:6, 0] = 0  # so that the order of two poses matters
+    readout, features = replace(model.readout_, weights=weights), features_of(glyphs(1, seed=3))
+    expected, _ = readout.compare(Features.of_shapes(in_poses(features.shapes).reshape(-1, SIZE)))
+    np.testing.assert_allclose(
+        readout.outputs_in_poses(features).reshape(expected.shape), expected, atol=1e-4
+    )
+
+
+def test_held_out_outputs_survive_a_kernel_that_rounding_makes_singular(monkeypatch):
+    monkeypatch.setattr(solving, "ridge_for", lambda rows: 0.0)
+    copies = features_of(glyphs(1, seed=2))[np.arange(40) % 5]
+    Y = one_hot(np.arange(40) % 5, 5)
+    _, held_out = solving.solve_and_hold_out(copies, Y, pose_weights(0.25), np.arange(40))
+    np.testing.assert_allclose(held_out, Y, atol=0.2)
 
 
 def test_held_out_outputs_are_those_of_a_model_fitted_without_the_group():

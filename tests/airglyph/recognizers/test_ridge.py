@@ -61,3 +61,18 @@ def test_conjugate_gradients_survive_repeated_and_empty_outputs():
 def test_a_singular_gram_matrix_with_no_ridge_still_fits():
     B = solve_gram(np.ones((50, 50), np.float32), np.ones((50, 1), np.float32), 0)
     assert B.sum() == pytest.approx(1, abs=1e-3)
+
+
+def test_a_ridge_too_small_for_a_factor_is_raised_and_the_matrix_is_left_as_it_was():
+    gram = np.array([[1, 1.05], [1.05, 1]], np.float32, order="F")  # an eigenvalue of -0.05
+    B = solve_gram(gram, np.eye(2, dtype=np.float32), 0.001)
+    np.testing.assert_allclose(B, np.linalg.inv(gram + 0.1 * np.eye(2)), rtol=1e-4)
+
+
+@pytest.mark.parametrize("place", [(0, 0), (2, 1)])
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_a_gram_matrix_that_is_not_finite_is_refused(place, value):
+    gram = np.eye(3, dtype=np.float32)
+    gram[place] = value
+    with pytest.raises(ValueError, match="not finite"):
+        solve_gram(gram, np.ones((3, 1), np.float32), 0.1)

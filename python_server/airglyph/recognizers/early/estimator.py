@@ -82,10 +82,8 @@ class EarlyRecognizer:
             last, run = ranking[0], 0 if rejected else 1 + run * (ranking[0] == last)
             ripe = ripeness > -_STEADINESS * (sure and run > 1)
             sure = ripe and run >= self.agreeing
-            candidates = [
-                exemplars.candidate(ink, label, self.labels[label], float(scores[label])) for label in ranking
-            ]
-            box = exemplars.whole(ink, ranking[0], glimpse.box)
+            named = [(label, self.labels[label], scores.item(label)) for label in ranking]
+            candidates, box = exemplars.foretell(ink, named, glimpse.box)
             return Guess(candidates, sure, box, run * ripe)
 
         return look

@@ -1,7 +1,9 @@
 """What the nearest training prefixes foretell: how the symbol lies, and where it will end up."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,7 @@ _UNDONE = [Orientation(90.0 * (pose % 4), pose >= 4).undone() for pose in range(
 _NEIGHBOURS = 5
 _SQUARE = 30  # degrees from a quarter turn, within which an angle snaps to it
 _TILT_COST = 0.15  # the squared distance that an exemplar at 45 degrees must make up for
+_FORBIDDEN_COST = 1e3
 _FALLOFF = 15.0
 
 
@@ -33,22 +36,37 @@ class Exemplars:
     wholes: Matrix
     poses: Matrix
 
-    def candidate(self, ink: Matrix, label: int, name: str, score: float) -> Candidate:
+    def foretell(
+        self, ink: Matrix, ranking: Sequence[tuple[int, str, float]], so_far: Box
+    ) -> tuple[list[Candidate], Box]:
+        """A candidate for each label, name and score, and the box of the first one's finished symbol."""
+        by_pose = self._forbidden - np.square(ink).sum(axis=1, keepdims=True)
+        candidates: list[Candidate] = []
+        box = so_far
+        for label, name, score in ranking:
+            first, doubled, costs = self._by_label[label]
+            if not len(costs):
+                candidates.append(Candidate(name, score))
+                continue
+            fits = ink @ doubled
+            fits -= costs
+            fits += by_pose[label]
+            pose, row = divmod(int(fits.argmax()), len(costs))
+            if not candidates:
+                box = self._whole(first, pose, fits[pose], so_far)
+            candidates.append(self._candidate(first + row, pose, name, score))
+        return candidates, box
+
+    def _candidate(self, row: int, pose: int, name: str, score: float) -> Candidate:
         """Part of a symbol shows its angle only roughly, so that is a multiple of 45 degrees."""
-        first, pose, fits = self._nearest(ink, label)
-        if not len(fits):
-            return Candidate(name, score)
-        angle, mirrored, variant = self.appearances[first + fits.argmax()].tolist()
+        angle, mirrored, variant = self.appearances[row].tolist()
         angle, mirrored = _UNDONE[pose].after(Orientation(angle, bool(mirrored)))
         step = 90 if abs(angle - 90 * round(angle / 90)) < _SQUARE else 45
         return Candidate(name, score, step * round(angle / step) % 360.0, mirrored, int(variant))
 
-    def whole(self, ink: Matrix, label: int, so_far: Box) -> Box:
-        """The finished symbol's box: the mean of what the label's nearest exemplars grew into."""
-        first, pose, fits = self._nearest(ink, label)
-        if not len(fits):
-            return so_far
-        rows = np.argsort(fits)[-_NEIGHBOURS:]
+    def _whole(self, first: int, pose: int, fits: Matrix, so_far: Box) -> Box:
+        """The mean of what the nearest exemplars grew into. `fits` are those of the rows from `first`."""
+        rows = fits.argsort()[-_NEIGHBOURS:]
         weights = np.exp(_FALLOFF * (fits[rows] - fits[rows[-1]]))
         x, y, size = (weights @ self.wholes[first + rows] / weights.sum()).tolist()
         angle, mirrored = _UNDONE[pose]
@@ -56,15 +74,17 @@ class Exemplars:
         centre = (so_far.centre[0] + shift.real, so_far.centre[1] + shift.imag)
         return Box(centre, max(size, 1.0) * so_far.size)
 
-    def _nearest(self, ink: Matrix, label: int) -> tuple[int, int, Matrix]:
-        """The label's first row, the ink's best pose, and how well each exemplar fits it in that pose."""
-        first, end = self.firsts[label : label + 2].tolist()
-        fits = 2 * (ink @ self.places[first:end].T) - self._costs[first:end]
-        best = fits.max(axis=1, initial=-1e9) - np.square(ink).sum(axis=1) + 1e3 * self.poses[:, label]
-        pose = int(best.argmax())
-        return first, pose, fits[pose]
+    @cached_property
+    def _forbidden(self) -> Matrix:
+        """By label, a column of what each pose adds to a fit."""
+        return _FORBIDDEN_COST * (self.poses.T[:, :, np.newaxis] - 1)
 
     @cached_property
-    def _costs(self) -> Matrix:
+    def _by_label(self) -> list[tuple[int, Matrix, Matrix]]:
+        """The first row, twice the places as columns, and what each exemplar takes from a fit."""
         tilts = np.square(np.sin(np.radians(2 * self.appearances[:, 0])))
-        return np.asarray(np.square(self.places).sum(axis=1) + _TILT_COST * tilts)
+        costs = np.square(self.places).sum(axis=1) + _TILT_COST * tilts
+        return [
+            (first, np.multiply(2, self.places[first:end].T, order="C"), costs[first:end])
+            for first, end in pairwise(self.firsts.tolist())
+        ]

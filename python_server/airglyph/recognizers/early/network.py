@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import blas, eigh
 
+from airglyph.recognizers.kernel_elm.blocked import Blocked
 from airglyph.recognizers.kernel_elm.encoder import in_poses
+from airglyph.recognizers.kernel_elm.kernel import exponential
 from airglyph.recognizers.ridge import Matrix, solve_gram
 
 # Chosen on writer-wise folds of training data.
@@ -17,6 +19,7 @@ SHARPNESS = 0.5
 RIDGE = 0.05
 
 _BLOCK = 512
+_POSED_BLOCK = 64  # rows whose Gaussians stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +62,12 @@ class Network:
     def hidden(self, placed: Matrix) -> Matrix:
         """The Gaussians, summed over the poses. Times `weights`, they are the outputs."""
         own = np.square(placed).sum(axis=1, keepdims=True)
-        exponents = np.concatenate([placed, own, np.ones_like(own)], axis=1) @ self._exponents
-        values: Matrix = np.exp(exponents, out=exponents).reshape(-1, *self.poses.shape)
+        exponents = self._exponents.after(np.concatenate([placed, own, np.ones_like(own)], axis=1))
+        values = exponential(exponents).reshape(-1, *self.poses.shape)
         return np.einsum("rpc,pc->rc", values, self.poses) if len(self.poses) > 1 else values[:, 0]
 
     def outputs(self, features: Matrix) -> Matrix:
-        blocks = _blocks(np.arange(len(features)))
-        return np.concatenate([self.hidden(self.placed(features[rows])) @ self.weights for rows in blocks])
+        return np.concatenate([self._hidden_of(block) @ self.weights for block in _blocks(features, _BLOCK)])
 
     def fitted(
         self, features: Matrix, targets: Matrix, folds: NDArray[np.intp], ridge: float = RIDGE
@@ -75,9 +77,9 @@ class Network:
         for fold in range(folds.max() + 1):
             gram = np.zeros((len(self.weights),) * 2, np.float32, order="F")
             moment = np.zeros((len(self.weights), targets.shape[1]), np.float32)
-            for rows in _blocks(np.flatnonzero(folds == fold)):
-                hidden = self.hidden(self.placed(features[rows]))
-                gram = blas.ssyrk(1.0, hidden.T, 1.0, gram, overwrite_c=True)
+            for rows in _blocks(np.flatnonzero(folds == fold), _BLOCK):
+                hidden = self._hidden_of(features[rows])
+                gram = blas.ssyrk(1.0, hidden.T, 1.0, gram, lower=True, overwrite_c=True)
                 moment += hidden.T @ targets[rows]
             grams.append(gram)
             moments.append(moment)
@@ -89,12 +91,16 @@ class Network:
         ]
         return replace(self, weights=solve_gram(gram, moment, ridge)), others
 
+    def _hidden_of(self, features: Matrix) -> Matrix:
+        few = _blocks(features, _POSED_BLOCK // len(self.poses))
+        return np.concatenate([self.hidden(self.placed(block)) for block in few])
+
     @cached_property
-    def _exponents(self) -> Matrix:
+    def _exponents(self) -> Blocked:
         """Turns (x, |x|^2, 1) into -sharpness |x - centre|^2."""
         own = np.square(self.centres).sum(axis=0, keepdims=True)
-        return self.sharpness * np.concatenate([2 * self.centres, -np.ones_like(own), -own])
+        return Blocked(self.sharpness * np.concatenate([2 * self.centres, -np.ones_like(own), -own]))
 
 
-def _blocks(rows: NDArray[np.intp]) -> list[NDArray[np.intp]]:
-    return [rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK)]
+def _blocks(rows: NDArray[Any], height: int) -> list[NDArray[Any]]:
+    return [rows[start : start + height] for start in range(0, len(rows), height)]

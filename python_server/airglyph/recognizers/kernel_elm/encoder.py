@@ -50,6 +50,6 @@ def shipped_encoder() -> Encoder:
     return Encoder(np.fromfile(SHIPPED, np.uint8))
 
 
-def in_poses(shapes: Matrix, poses: int = POSES) -> Matrix:
+def in_poses(shapes: NDArray[Any], poses: int = POSES) -> NDArray[Any]:
     """The features that each picture has in the first `poses` poses, of shape (n, poses, SIZE)."""
     return shapes.take(_ORDERS[:poses], axis=1)

@@ -13,12 +13,13 @@ from airglyph.recognizers.kernel_elm import from_library, from_writers, views
 from airglyph.recognizers.kernel_elm.calibration import Calibration, familiarity, known_share
 from airglyph.recognizers.kernel_elm.encoder import shipped_encoder
 from airglyph.recognizers.kernel_elm.features import Features, Sketch
+from airglyph.recognizers.kernel_elm.kernel import few_at_a_time
 from airglyph.recognizers.kernel_elm.lessons import Lessons
 from airglyph.recognizers.kernel_elm.poses import POSES
 from airglyph.recognizers.kernel_elm.readout import Match, Readout
 from airglyph.recognizers.kernel_elm.views import VIEWS
 from airglyph.recognizers.methods import Turn
-from airglyph.recognizers.recognizer import Recognizer, batches, described, labels_of
+from airglyph.recognizers.recognizer import Recognizer, described, labels_of
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.candidates import Candidate, Recognition
 from airglyph_protocol.drawing import Drawing
@@ -84,7 +85,7 @@ class KernelELMRecognizer(Recognizer):
             self.falls_back_, [(0, 0), (0, len(new))], constant_values=self.turn != Turn.NONE
         )
         labels = np.array([(known + new).index(name) for name in names])
-        learned = Lessons.of(shapes, labels, taught._appearances(shapes, labels), self.readout_)
+        learned = taught._lessons(shapes, labels)
         taught.lessons_ = self.lessons_ + learned if self.lessons_ else learned
 
         # A lesson counts for less in other orientations, and for nothing in those that its label forbids.
@@ -97,17 +98,14 @@ class KernelELMRecognizer(Recognizer):
         taught.correction_ = taught.lessons_.correction(self.readout_, weights)
         return taught
 
-    def _appearances(self, shapes: Matrix, labels: NDArray[np.intp]) -> Matrix:
-        """How lessons lie. A library's exemplars know more of that than its clean symbols do."""
-        appearances = views.appearances(shapes, labels, self.symbols_, self.encoder_) * (
-            self.turn != Turn.NONE
-        )
-        for row, label in enumerate(labels.tolist()):
-            if self.symbols_[label].designed:
-                _, cosines = self.readout_.compare(Features.of_shapes(shapes[row : row + 1]))
-                _, orientation, variant = self.readout_.match(cosines[0], label)
-                appearances[row] = (*orientation, variant)
-        return appearances
+    def _lessons(self, shapes: Matrix, labels: NDArray[np.intp]) -> Lessons:
+        """A library's exemplars know more of how a lesson lies than its clean symbols do."""
+        designed = np.array([self.symbols_[label].designed for label in labels])
+        appearances = np.zeros((len(labels), 3), np.float32)
+        if self.turn != Turn.NONE:
+            drawn = ~designed
+            appearances[drawn] = views.appearances(shapes[drawn], labels[drawn], self.symbols_, self.encoder_)
+        return Lessons.of(shapes, labels, appearances, designed, self.readout_)
 
     def _fit(self, drawings: Sequence[Drawing], labels: NDArray[Any]) -> None:
         turn, indices = Turn(self.turn), self.classes_.searchsorted(labels)
@@ -155,9 +153,10 @@ class KernelELMRecognizer(Recognizer):
         """Strokes and images may come mixed, so runs of one kind go through together."""
         moving = self.readout_.motion_coefficients is not None
         for has_motion, run in groupby(sketches, lambda sketch: moving and sketch.starts is not None):
-            for batch in batches(run, max(1, 2**22 // (POSES * len(self.readout_.labels)))):
-                features = Features.of(batch, self.encoder_, has_motion)
-                yield from map(self._in_best_view, self._compare(features), batch)
+            alike = list(run)
+            features = Features.of(alike, self.encoder_, has_motion)
+            for rows in few_at_a_time(len(alike), len(self.readout_.labels), POSES):
+                yield from self._in_best_views(features[rows], alike[rows])
 
     def _compare(self, features: Features) -> list[_Reading]:
         outputs, cosines = self.readout_.compare(features)
@@ -187,22 +186,31 @@ class KernelELMRecognizer(Recognizer):
     def _best(self, reading: _Reading) -> float:
         return self._match(reading, int(reading.outputs.argmax())).likeness
 
-    def _in_best_view(self, upright: _Reading, sketch: Sketch) -> _Reading:
+    def _in_best_views(self, features: Features, sketches: Sequence[Sketch]) -> list[_Reading]:
         """Where a drawing fits poorly as it lies, try it in each of the other views."""
-        if not self.falls_back_.any() or (familiar := self._best(upright)) >= _FALLBACK_BELOW:
-            return upright
-        seen = Features.of_shapes(views.in_views(sketch, self.encoder_))
+        readings = self._compare(features)
+        familiar = [self._best(reading) for reading in readings] if self.falls_back_.any() else []
+        if poor := [row for row, value in enumerate(familiar) if value < _FALLBACK_BELOW]:
+            tilted = Features.of([sketches[row].turned(views.TILT) for row in poor], self.encoder_, False)
+            for row, shape in zip(poor, tilted.shapes, strict=True):
+                both = Features.of_shapes(np.array([features.shapes[row], shape]))
+                readings[row] = self._turned(readings[row], familiar[row], both) or readings[row]
+        return readings
+
+    def _turned(self, upright: _Reading, familiar: float, both: Features) -> _Reading | None:
+        """The reading in the best other view, if that fits far better. `both` is as for `in_views`."""
         outputs = np.zeros(self.falls_back_.shape, np.float32)
         for readout in self._readouts:
-            if self.falls_back_[:, : readout.weights.shape[1]].any():  # a library's own symbols never do
-                outputs[:, : readout.weights.shape[1]] += readout.compare(seen)[0]
+            own = slice(readout.weights.shape[1])
+            if self.falls_back_[:, own].any():  # a library's own symbols never do
+                outputs[:, own] += readout.outputs_in_poses(both).reshape(len(VIEWS), -1)
         view = 1 + int((outputs * self.falls_back_)[1:].max(axis=1).argmax())
         if outputs[view].max() <= max(familiar, _FALLBACK_ABOVE):
-            return upright
-        still, turned = (self._compare(seen[row : row + 1])[0] for row in (0, view))
+            return None
+        still, turned = self._compare(Features.of_shapes(views.in_views(both)[[0, view]]))
         label = int(turned.outputs.argmax())
         cost = _FALLBACK_COST * (1 - float(self._readouts[-1].weights[1:, label].max(initial=0)))
         turned = turned._replace(view=view, cost=cost, upright=upright)
         if self.falls_back_[view, label] and self._best(turned) > max(familiar, self._best(still)):
             return turned._replace(cost=_DOUBT * cost)
-        return upright
+        return None

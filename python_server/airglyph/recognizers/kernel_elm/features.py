@@ -16,12 +16,12 @@ from airglyph.ink.cloud import Cloud
 from airglyph.ink.tracing import strokes_or_centre_line
 from airglyph.recognizers.kernel_elm import motion
 from airglyph.recognizers.kernel_elm.encoder import Encoder
+from airglyph.recognizers.kernel_elm.parities import Parities
 from airglyph.recognizers.recognizer import batches
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.drawing import Drawing
 
 _BATCH = 16
-_BLOCK_ROWS = 64
 
 
 class Sketch(NamedTuple):
@@ -74,10 +74,8 @@ class Features:
         return cls(shapes, shapes[:, :0])
 
     @cached_property
-    def shape_blocks(self) -> Matrix:
-        """`shapes` in transposed blocks that fit the processor's nearest cache; zeros fill the last."""
-        padded = np.pad(self.shapes, [(0, -len(self) % _BLOCK_ROWS), (0, 0)])
-        return np.ascontiguousarray(padded.reshape(-1, _BLOCK_ROWS, padded.shape[1]).transpose(0, 2, 1))
+    def parities(self) -> Parities:
+        return Parities(self.shapes)
 
     @property
     def moving(self) -> bool:

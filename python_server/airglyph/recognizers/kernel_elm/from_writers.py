@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph.recognizers.kernel_elm import kernel, views
 from airglyph.recognizers.kernel_elm.calibration import Calibration, losses
-from airglyph.recognizers.kernel_elm.encoder import Encoder, in_poses
+from airglyph.recognizers.kernel_elm.encoder import Encoder
 from airglyph.recognizers.kernel_elm.features import Features, Sketch
 from airglyph.recognizers.kernel_elm.poses import POSES, UNDOING
 from airglyph.recognizers.kernel_elm.readout import Readout, one_hot
@@ -80,10 +80,10 @@ def turn_into_others(readout: Readout) -> NDArray[np.bool_]:
     """
     clashes = np.zeros((POSES, readout.weights.shape[1]), np.bool_)
     for label in range(clashes.shape[1]):
-        shapes = in_poses(readout.exemplars.shapes[readout.rows_of(label)][:_TRIED])[:, UNDOING]
-        outputs, _ = readout.compare(Features.of_shapes(shapes.reshape(-1, shapes.shape[2])))
+        tried = readout.exemplars[readout.rows_of(label)][:_TRIED]
+        outputs = readout.outputs_in_poses(tried).mean(axis=0)[UNDOING]
         outputs[:, label] = 0
-        clashes[:, label] = outputs.reshape(*shapes.shape[:2], -1).mean(axis=0).max(axis=1) > _CLASH
+        clashes[:, label] = outputs.max(axis=1) > _CLASH
     return clashes
 
 

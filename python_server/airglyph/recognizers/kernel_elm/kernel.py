@@ -6,9 +6,11 @@ pose alone makes it binding; in between, a turned match counts, but for less. Be
 strokes, part of the upright term depends on the pen's motion, and every term on the number of strokes.
 """
 
+from collections.abc import Iterator
+
+import cv2
 import numpy as np
 
-from airglyph.recognizers.kernel_elm.encoder import SIZE, in_poses
 from airglyph.recognizers.kernel_elm.features import Features
 from airglyph.recognizers.kernel_elm.poses import POSES
 from airglyph.recognizers.ridge import Matrix
@@ -18,23 +20,34 @@ SHAPE = 3.0
 MOTION = 1.2
 COUNT = 0.6
 
+_CACHED = 2**19  # cosines worked on at once
+_FEWEST_ROWS = 16
+
 
 def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
-    """Of shape (queries, poses, exemplars), with each query in the first `poses` poses."""
-    posed = in_poses(queries.shapes, poses).reshape(-1, SIZE)
-    if 1 < len(posed) <= POSES:  # one query, for which BLAS would spend longer repacking than multiplying
-        blocks = exemplars.shape_blocks
-        products = np.empty((len(posed), len(blocks), blocks.shape[2]), np.float32)
-        np.matmul(posed, blocks, out=products.transpose(1, 0, 2))
-        return products.reshape(len(queries), poses, -1)[:, :, : len(exemplars)]
-    return np.reshape(posed @ exemplars.shapes.T, (len(queries), poses, -1))
+    """Of shape (queries, poses, exemplars), with each query upright if `poses` is 1, else in all `POSES`."""
+    if poses == 1:
+        return (queries.shapes @ exemplars.shapes.T)[:, np.newaxis]
+    return exemplars.parities.cosines(queries.shapes)
+
+
+def few_at_a_time(queries: int, exemplars: int, poses: int) -> Iterator[slice]:
+    """Slices that cover the queries, so that the `cosines` of each stay in the processor's cache."""
+    height = max(_FEWEST_ROWS, _CACHED // (poses * exemplars))
+    return (slice(start, start + height) for start in range(0, queries, height))
 
 
 def closeness(cosines: Matrix, sharpness: float) -> Matrix:
     """The Gaussian of the distance between unit vectors that have these cosines."""
-    values: Matrix = cosines * sharpness
-    values -= sharpness
-    return np.exp(values, out=values)
+    exponents: Matrix = cosines * sharpness
+    exponents -= sharpness
+    return exponential(exponents)
+
+
+def exponential(exponents: Matrix) -> Matrix:
+    """It may overwrite `exponents`. OpenCV's takes a third of the time of NumPy's."""
+    rows = exponents.reshape(-1, exponents.shape[-1])
+    return np.asarray(cv2.exp(rows, rows), exponents.dtype).reshape(exponents.shape)
 
 
 def kernel(cosines: Matrix, queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
@@ -68,10 +81,7 @@ def trimmed(weights: Matrix) -> Matrix:
 def kernel_matrix(queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
     """`kernel` for any number of queries, a few at a time."""
     matrix = np.empty((len(queries), len(exemplars)), np.float32)
-    height = max(16, 2**21 // (len(weights) * len(exemplars)))
-    for start in range(0, len(queries), height):
-        block = queries[start : start + height]
-        matrix[start : start + height] = kernel(
-            cosines(block, exemplars, len(weights)), block, exemplars, weights
-        )
+    for rows in few_at_a_time(len(queries), len(exemplars), len(weights)):
+        block = queries[rows]
+        matrix[rows] = kernel(cosines(block, exemplars, len(weights)), block, exemplars, weights)
     return matrix

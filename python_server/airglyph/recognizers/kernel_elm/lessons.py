@@ -33,8 +33,23 @@ class Lessons:
     """The fitted exemplars nearest to each, nearest first."""
 
     @classmethod
-    def of(cls, shapes: Matrix, labels: NDArray[np.intp], appearances: Matrix, fitted: Readout) -> Self:
-        outputs, anchors = zip(*(_ask(fitted, shape) for shape in shapes), strict=True)
+    def of(
+        cls,
+        shapes: Matrix,
+        labels: NDArray[np.intp],
+        appearances: Matrix,
+        designed: NDArray[np.bool_],
+        fitted: Readout,
+    ) -> Self:
+        """The `appearances` of lessons for `designed` labels are filled in, from a library's exemplars."""
+        outputs, anchors = [], []
+        for row, label in enumerate(labels.tolist()):
+            (output,), (cosines,) = fitted.compare(Features.of_shapes(shapes[row : row + 1]))
+            outputs.append(output)
+            anchors.append(np.argsort(-cosines.max(axis=0))[:_ANCHORS_EACH].astype(np.int32))
+            if designed[row]:
+                _, orientation, variant = fitted.match(cosines, label)
+                appearances[row] = (*orientation, variant)
         return cls(shapes, labels, appearances, np.array(outputs), np.array(anchors))
 
     def __add__(self, more: Self) -> Self:
@@ -55,8 +70,3 @@ class Lessons:
             np.pad(errors, [before, (0, 0)]),
             _RIDGE,
         )
-
-
-def _ask(fitted: Readout, shape: Matrix) -> tuple[Matrix, NDArray[np.int32]]:
-    outputs, cosines = fitted.compare(Features.of_shapes(shape[np.newaxis]))
-    return outputs[0], np.argsort(-cosines[0].max(axis=0))[:_ANCHORS_EACH].astype(np.int32)

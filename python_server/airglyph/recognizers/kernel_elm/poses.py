@@ -35,6 +35,16 @@ def pose_orientations(poses: int = POSES) -> Orientation:
     return Orientation(90.0 * turns, mirrored > 0)
 
 
+def _followed() -> NDArray[np.intp]:
+    first = pose_orientations()
+    angles, mirrored = Orientation(first.angle.T, first.mirrored.T).after(first)
+    return np.asarray(4 * mirrored + angles // 90 % 4, np.intp)
+
+
+FOLLOWED = _followed()
+"""`FOLLOWED[first, then]` is the pose that comes of one and then the other."""
+
+
 def posed(pictures: NDArray[Any], pose: int) -> NDArray[Any]:
     """Pictures, on the last two axes, put in a pose."""
     return np.rot90(pictures[..., ::-1] if pose >= 4 else pictures, -pose, axes=(-2, -1))

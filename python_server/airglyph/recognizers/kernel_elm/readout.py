@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from airglyph.recognizers.kernel_elm import kernel
 from airglyph.recognizers.kernel_elm.features import Features
-from airglyph.recognizers.kernel_elm.poses import UPRIGHT, Orientation, pose_orientations
+from airglyph.recognizers.kernel_elm.poses import FOLLOWED, POSES, UPRIGHT, Orientation, pose_orientations
 from airglyph.recognizers.kernel_elm.solving import solve
 from airglyph.recognizers.ridge import Matrix
 
@@ -22,6 +22,7 @@ _FORBIDDEN_COST = 9
 _POOR = 0.8  # a poorer match says little about the angle, so quarter turns are favoured
 _NEAR = 0.08  # exemplars whose cosine is this near the best one's have a say in the angle,
 _AGREEING = 30  # if their own is within this many degrees
+_SEAM = 22.5  # angles wrap round this far below 0, away from the usual ones
 _MIRRORED = 720  # added to an angle, so that one number says both
 
 
@@ -77,6 +78,12 @@ class Readout:
             outputs[:, columns] = weights @ terms @ coefficients
         return outputs, cosines
 
+    def outputs_in_poses(self, queries: Features) -> Matrix:
+        """On shape alone, of shape (queries, POSES, C). A pose only reorders the kernel's terms."""
+        terms = kernel.closeness(kernel.cosines(queries, self.exemplars, POSES), kernel.SHAPE)
+        by_pose = (terms @ self.coefficients).take(FOLLOWED[:, : len(self.weights)], axis=1)
+        return np.asarray((by_pose * self.weights).sum(axis=2))
+
     def rows_of(self, label: int) -> slice:
         return slice(*self._edges[label : label + 2]) if label < self.weights.shape[1] else slice(0, 0)
 
@@ -115,19 +122,20 @@ class Readout:
     @cached_property
     def _costs_and_angles(self) -> list[tuple[Matrix, Matrix, Matrix]]:
         """By label, for each pose and exemplar: a match's cost, how the query then lies, and its slant."""
-        tables = []
-        for label, weights in enumerate(self.weights.T):
-            own_angles, own_mirrored, _ = self.appearances[self.rows_of(label)].T
-            undone = pose_orientations(len(weights)).undone()
-            angles, mirrored = undone.after(Orientation(own_angles, own_mirrored > 0))
-            costs = _HALF_TURN_COST * (1 - np.cos(np.radians(angles))) / 2 + _MIRRORED_COST * mirrored
-            costs += np.where(weights > 0, _UNSEEN_COST * (1 - weights), _FORBIDDEN_COST)[:, np.newaxis]
-            angles = (
-                (angles + 22.5) % 360 - 22.5 + _MIRRORED * mirrored
-            )  # the seam lies far from usual angles
-            angles = angles.astype(np.float32).ravel()
-            tables.append((costs.astype(np.float32), angles, np.abs(np.sin(np.radians(2 * angles)))))
-        return tables
+        own_angles, own_mirrored, _ = self.appearances.T
+        undone = pose_orientations(len(self.weights)).undone()
+        angles, mirrored = undone.after(Orientation(own_angles, own_mirrored > 0))
+        costs = _HALF_TURN_COST * (1 - np.cos(np.radians(angles))) / 2 + _MIRRORED_COST * mirrored
+        costs += np.where(self.weights > 0, _UNSEEN_COST * (1 - self.weights), _FORBIDDEN_COST)[
+            :, self.labels
+        ]
+        angles = (angles + _SEAM) % 360 - _SEAM + _MIRRORED * mirrored
+        costs, angles = costs.astype(np.float32), angles.astype(np.float32)
+        slants = np.abs(np.sin(np.radians(2 * angles)))
+        return [
+            (costs[:, rows].copy(), angles[:, rows].ravel(), slants[:, rows].ravel())
+            for rows in map(self.rows_of, range(self.weights.shape[1]))
+        ]
 
 
 def one_hot(labels: NDArray[np.intp], count: int) -> Matrix:

@@ -9,7 +9,7 @@ from scipy.linalg import lapack
 from airglyph.progress import track
 from airglyph.recognizers.kernel_elm.features import Features
 from airglyph.recognizers.kernel_elm.kernel import kernel_matrix
-from airglyph.recognizers.ridge import Matrix, solve_gram
+from airglyph.recognizers.ridge import Matrix, cholesky, solve_factored
 
 EXACT_ROWS = 7000
 """Up to this many exemplars are solved for at once."""
@@ -27,7 +27,7 @@ def solve(exemplars: Features, Y: Matrix, weights: Matrix, ridge: float | None =
     """The coefficients (K + ridge I)^-1 Y, of shape (exemplars, outputs)."""
     if len(Y) > EXACT_ROWS:
         return _sweep(exemplars, Y, weights, np.zeros(len(Y), np.bool_))[0]
-    return solve_gram(kernel_matrix(exemplars, exemplars, weights).T, Y, ridge or ridge_for(len(Y)))
+    return solve_factored(_factor(exemplars, weights, ridge or ridge_for(len(Y))), Y)
 
 
 def solve_and_hold_out(
@@ -38,17 +38,20 @@ def solve_and_hold_out(
         order = np.random.default_rng(0).permutation(groups.max() + 1)
         ranks = np.argsort(np.argsort(order[groups], kind="stable"))
         return _sweep(exemplars, Y, weights, ranks < _BLOCK)
-    gram = kernel_matrix(exemplars, exemplars, weights).T
-    gram[np.diag_indices_from(gram)] += ridge_for(len(Y))
-    root = lapack.strtri(lapack.spotrf(gram, lower=True, overwrite_a=True)[0], lower=True, overwrite_c=True)[
-        0
-    ]
-    coefficients: Matrix = root.T @ (root @ Y)
+    factor = _factor(exemplars, weights, ridge_for(len(Y)))
+    coefficients = solve_factored(factor, Y)
+    root, _ = lapack.strtri(
+        factor, lower=True, overwrite_c=True
+    )  # its diagonal is positive: this cannot fail
     held_out = np.empty_like(Y)
     for rows in np.split(np.argsort(groups, kind="stable"), np.bincount(groups).cumsum()[:-1]):
         columns = root[:, rows]
         held_out[rows] = Y[rows] - np.linalg.solve(columns.T @ columns, coefficients[rows])
     return coefficients, held_out
+
+
+def _factor(exemplars: Features, weights: Matrix, ridge: float) -> Matrix:
+    return cholesky(lambda: kernel_matrix(exemplars, exemplars, weights).T, ridge)
 
 
 def _sweep(exemplars: Features, Y: Matrix, weights: Matrix, late: NDArray[np.bool_]) -> tuple[Matrix, Matrix]:
@@ -70,5 +73,5 @@ def _sweep(exemplars: Features, Y: Matrix, weights: Matrix, late: NDArray[np.boo
         if rows is last:
             held_out[rows] = outputs
         residuals = Y[rows] - outputs - ridge * coefficients[rows]
-        coefficients[rows] += solve_gram(kernel_matrix(block, block, weights).T, residuals, ridge)
+        coefficients[rows] += solve_factored(_factor(block, weights, ridge), residuals)
     return coefficients, held_out

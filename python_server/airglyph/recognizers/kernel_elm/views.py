@@ -12,19 +12,19 @@ from airglyph.recognizers.kernel_elm.poses import POSES, Orientation
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.drawing import Drawing
 
+TILT = 45.0
 VIEWS = [
     Orientation(90.0 * (pose % 4), pose >= 4).after(Orientation(tilt, False))
-    for tilt in (0.0, 45.0)
+    for tilt in (0.0, TILT)
     for pose in range(POSES)
 ]
 
 _TURNED_COST = 0.15  # the cosine by which a drawing must be more like its clean symbol turned
 
 
-def in_views(sketch: Sketch, encoder: Encoder) -> Matrix:
-    """The features of the sketch in each of `VIEWS`, from two passes of the encoder."""
-    shapes = Features.of([sketch, sketch.turned(45)], encoder, moving=False).shapes
-    return in_poses(shapes).reshape(len(VIEWS), -1)
+def in_views(both: Features) -> Matrix:
+    """A drawing's shape in each of `VIEWS`, from its features upright and turned by `TILT`."""
+    return in_poses(both.shapes).reshape(len(VIEWS), -1)
 
 
 def appearances(
@@ -33,7 +33,9 @@ def appearances(
     """For `Readout.appearances`: the view in which each drawing's clean symbol is most like it."""
     best = np.zeros(len(labels), np.intp)
     for label in np.unique(labels):
-        cosines = shapes[labels == label] @ in_views(Sketch.of(Drawing(symbols[label].lines)), encoder).T
+        clean = Sketch.of(Drawing(symbols[label].lines))
+        both = Features.of([clean, clean.turned(TILT)], encoder, moving=False)
+        cosines = shapes[labels == label] @ in_views(both).T
         cosines[:, 0] += _TURNED_COST
         best[labels == label] = cosines.argmax(axis=1)
     return np.array([(*view, 0) for view in VIEWS], np.float32)[best]
