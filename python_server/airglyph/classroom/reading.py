@@ -1,6 +1,6 @@
 """Bringing a writer's groups and candidates up to date with their ink."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from airglyph.classroom.desk import Desk, PendingGroup
 from airglyph.classroom.grouping import AROUND, Kind, still_open
 from airglyph.classroom.offer import MAX_PAGES, WIRE, WIRE_TITLE, Offer, make_offer
+from airglyph.classroom.right_of_way import GiveWay
 from airglyph.classroom.rows import Rows, find_rows
 from airglyph.classroom.wire_shape import shape_of
 from airglyph.ink.geometry import bounds
@@ -24,7 +25,10 @@ if TYPE_CHECKING:
     from airglyph.recognizers.recognizer import Recognizer
 
 QUICK_POINTS = 1_700
-"""A group of more points is recognised on a worker."""
+"""Pending ink of more points is read on a worker."""
+
+_QUICK_STROKES = 16  # to be grouped
+_QUICK_AROUND = 20_000  # points
 
 MAX_REMEMBERED = 64
 """Sets of pending strokes whose recognition one session keeps."""
@@ -96,20 +100,19 @@ class Reading:
         return len(self.aim.image or b"") + sum(stroke.nbytes for stroke in self.ink.values())
 
     @property
-    def quick(self) -> bool:
-        """Whether it takes no more than one recognition, of a small drawing."""
-        shown = self.desk.shown
-        if self.desk.loose or self.aim.image is not None or shown is None:
-            return False
-        others_read = all(group.library == self.library or group is shown for group in self.desk.groups)
-        return others_read and sum(len(self.ink.get(item, ())) for item in shown.items) <= QUICK_POINTS
+    def small(self) -> bool:
+        """Whether each of its recognitions is quick, and so is all else that it does."""
+        own = [self.ink[item] for item in self.desk.items if item in self.ink]
+        return (
+            self.aim.image is None
+            and not (self.desk.loose and len(own) > _QUICK_STROKES)
+            and sum(map(len, own)) <= QUICK_POINTS
+            and sum(map(len, self.around)) <= _QUICK_AROUND
+        )
 
-    def run(self, recognizer: "Recognizer", remembered: Remembered, give_way: Callable[[], None]) -> Read:
-        """`remembered` is what this recogniser has said before, and is brought up to date.
-
-        `give_way` is called before each recognition.
-        """
-        desk, rows = find_rows(recognizer, self.desk, self.ink)
+    def run(self, recognizer: "Recognizer", remembered: Remembered, give_way: GiveWay) -> Read:
+        """`remembered` is what this recogniser has said before. It grows even if `give_way` raises."""
+        desk, rows = find_rows(recognizer, self.desk, self.ink, give_way)
         reader = _Reader(recognizer, self.library, self.ink, remembered, rows, give_way)
         desk = reader.regrouped(desk, self.around) if desk.loose else desk
         due = [g for g in desk.groups if self.aim.auto and g.sure and (self.aim.finished or not g.open)]
@@ -142,7 +145,7 @@ class _Reader:
     ink: Mapping[int, Stroke]
     remembered: Remembered
     rows: Rows
-    give_way: Callable[[], None]
+    give_way: GiveWay
 
     def regrouped(self, desk: Desk, around: Sequence[Stroke]) -> Desk:
         items = sorted([*desk.loose, *(i for group in desk.groups if group.open for i in group.items)])
@@ -204,7 +207,7 @@ class _Reader:
         return known
 
     def _recognize(self, drawing: Drawing, slant: float) -> Recognition | str:
-        self.give_way()
+        self.give_way(1)
         try:
             return recognize_at(self.recognizer, drawing, slant, MAX_PAGES * CANDIDATE_COUNT)
         except InputError as error:

@@ -9,7 +9,7 @@ from airglyph.classroom.host import Host
 from airglyph.classroom.learner import Knowledge, Learner
 from airglyph.classroom.open_boards import OpenBoards, Place
 from airglyph.classroom.reading import Aim, Read, Reading
-from airglyph.classroom.right_of_way import RightOfWay
+from airglyph.classroom.right_of_way import GiveWay, RightOfWay
 from airglyph.classroom.room import refusal_for
 from airglyph.classroom.session import Session, packed
 from airglyph.classroom.writer import Writer
@@ -22,6 +22,16 @@ if TYPE_CHECKING:
 
 MAX_READINGS = 3
 """Ink is read again if a lesson came while a worker had it, but no stream of lessons holds it for ever."""
+
+QUICK_STEPS = 6
+"""Recognitions that the serving thread makes for an offer, before a worker carries on from there.
+
+A worker shares the interpreter with that thread, so in a busy class it takes half as long again.
+"""
+
+
+class _TooSlowError(Exception):
+    """A reading needs more steps than it was given."""
 
 
 class Readings:
@@ -48,9 +58,11 @@ class Readings:
             return False
         reading = Reading.of(writer.board.stored, session.writer, desk, aim, library)
         knowledge = learner.knowledge(session.writer)
-        if reading.quick and knowledge.ready:
-            writer.adopt(_run(place, reading, knowledge), learner.recognizer)
-            return False
+        # Many pauses may end in one tick, so their grouping is left to the workers.
+        if aim.show and not (aim.paused and desk.loose) and reading.small and knowledge.ready:
+            with suppress(_TooSlowError), self._way.reading(lambda: True):
+                writer.adopt(_run(place, reading, knowledge, _at_most(QUICK_STEPS)), learner.recognizer)
+                return False
 
         def work(knowledge: Knowledge, count: int) -> Callable[[], None]:
             with self._way.reading(lambda: aim.show or place.held) as give_way:
@@ -73,13 +85,22 @@ class Readings:
         return True
 
 
-def _run(
-    place: Place, reading: Reading, knowledge: Knowledge, give_way: Callable[[], None] = lambda: None
-) -> Read:
+def _at_most(steps: int) -> GiveWay:
+    def give_way(recognitions: int) -> None:
+        nonlocal steps
+        if (steps := steps - recognitions) < 0:
+            raise _TooSlowError
+
+    return give_way
+
+
+def _run(place: Place, reading: Reading, knowledge: Knowledge, give_way: GiveWay) -> Read:
     try:
         recognizer: Recognizer = knowledge.recognizer()
         if recognizer is not place.recognizer:
             place.recognizer, place.remembered = recognizer, {}
         return reading.run(recognizer, place.remembered, give_way)
+    except _TooSlowError:
+        raise
     except Exception as error:  # noqa: BLE001 - the session must not wait for ever
         return reading.failed(refusal_for(None, error).message)

@@ -2,8 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
 from threading import Condition
+from typing import TypeAlias
+
+GiveWay: TypeAlias = Callable[[int], None]
+"""Called with the number of recognitions that a reading is about to make. It may wait, or raise."""
 
 SHORT_STEPS = 10
 """Recognitions after which a reading counts as long. One symbol seldom needs more."""
@@ -19,20 +22,21 @@ class RightOfWay:
         self._changed = Condition()
 
     @contextmanager
-    def reading(self, awaited: Callable[[], bool]) -> Iterator[Callable[[], None]]:
-        """Gives what to call before each step, which may wait there."""
-        token, steps = object(), count()
+    def reading(self, awaited: Callable[[], bool]) -> Iterator[GiveWay]:
+        token, steps = object(), 0
 
-        def give_way() -> None:
+        def give_way(recognitions: int) -> None:
+            nonlocal steps
+            steps += recognitions
             with self._changed:
-                if next(steps) <= SHORT_STEPS and awaited():
+                if steps <= SHORT_STEPS and awaited():
                     self._urgent.add(token)
                 else:
                     self._release(token)
                     self._changed.wait_for(lambda: not self._urgent, _LONGEST_WAIT_S)
 
         try:
-            give_way()
+            give_way(0)
             yield give_way
         finally:
             with self._changed:

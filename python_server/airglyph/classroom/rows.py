@@ -16,6 +16,7 @@ from airglyph.classroom.desk import Desk, PendingGroup
 from airglyph.classroom.grouping import Group, Kind, Reader, group_strokes
 from airglyph.classroom.grouping_costs import best_score, doubt
 from airglyph.classroom.line_reading import SMALL, LineLayout
+from airglyph.classroom.right_of_way import GiveWay
 from airglyph.ink.geometry import bounds
 from airglyph.recognizers.context import MAX_SLANT, Direction, mostly_turn
 from airglyph_capture.boards import Box
@@ -32,6 +33,7 @@ _LEVEL, _ERRORS = 6, 2  # a row is level within this many degrees, or this many 
 _STRAY = 0.4  # a dot that is farther than this to the side of all other ink is no part of a line
 _STEADY = 4  # degrees by which a row's direction may drift before it is read again
 _HEARD = 7  # the newest symbols of a row settle its slant
+_TRIES = 4  # about how many angles each of them is recognised at
 _SETTLED = 4  # symbols after which a staircase is not questioned again
 _SURE, _SURE_LEAD = 0.95, 0.5  # a sure symbol's score, and the cost by which every rival split loses
 
@@ -98,7 +100,9 @@ class Rows:
         return groups
 
 
-def find_rows(recognizer: "Recognizer", desk: Desk, ink: Mapping[int, Stroke]) -> tuple[Desk, Rows]:
+def find_rows(
+    recognizer: "Recognizer", desk: Desk, ink: Mapping[int, Stroke], give_way: GiveWay
+) -> tuple[Desk, Rows]:
     """The slant of each row that has a loose stroke, and the desk with its lines open to regrouping."""
     if recognizer.has_terminals or mostly_turn(recognizer):
         return desk, Rows()
@@ -113,7 +117,7 @@ def find_rows(recognizer: "Recognizer", desk: Desk, ink: Mapping[int, Stroke]) -
             if not any(part.slant for part in row):
                 rows.numbers |= _numbered(_upright_lines(row, ink))
             continue
-        slant = _slant_of(recognizer, row, ink)
+        slant = _slant_of(recognizer, row, ink, give_way)
         rows.numbers |= _numbered([row] if slant else _upright_lines(row, ink))
         for part in row:
             if not (part.slant or part.items[0] in rows.numbers):
@@ -169,7 +173,9 @@ def _carries_on(row: Sequence[_Part], part: _Part) -> bool:
     return min(map(part.gap_to, row)) < (size / 2 if part.size < SMALL * size else -part.size / 4)
 
 
-def _slant_of(recognizer: "Recognizer", row: Sequence[_Part], ink: Mapping[int, Stroke]) -> float:
+def _slant_of(
+    recognizer: "Recognizer", row: Sequence[_Part], ink: Mapping[int, Stroke], give_way: GiveWay
+) -> float:
     """Where the ink says nothing, the slant that the row had."""
     known = next((part.slant for part in row if part.slant), 0.0)
     if not known and _is_upright(row):
@@ -181,7 +187,9 @@ def _slant_of(recognizer: "Recognizer", row: Sequence[_Part], ink: Mapping[int, 
             return known
         if abs(direction.angle - known) <= _STEADY or not (known or _slopes(direction)):
             return known
-        angle = recognizer.recognize_run([Drawing(symbol) for symbol in symbols[-_HEARD:]], 1).angle
+        heard = [Drawing(symbol) for symbol in symbols[-_HEARD:]]
+        give_way(_TRIES * len(heard))
+        angle = recognizer.recognize_run(heard, 1).angle
     except InputError:  # each group's own recognition says why
         return known
     return known if abs(angle - known) <= _STEADY else angle

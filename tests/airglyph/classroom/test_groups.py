@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from airglyph.classroom import shelf
+from airglyph.classroom import readings, shelf
 from airglyph.ink.geometry import into_box
 from airglyph.libraries.fitting import fit_library, simulate
 from airglyph.libraries.library import load_library
@@ -198,3 +198,24 @@ def test_a_library_is_never_a_path_and_idle_ones_are_let_go(room, monkeypatch):
     for name in ("logic", "digits", "flowchart"):
         assert isinstance(ann.finish(UseLibrary, name), Done)
     assert room.classroom.shelf.learner("logic") is None
+
+
+def test_a_worker_carries_on_from_where_the_serving_thread_stops(room, monkeypatch):
+    recognize, recognized = type(room.recognizer).recognize, []
+    monkeypatch.setattr(type(room.recognizer), "recognize", lambda *a: recognized.append(1) or recognize(*a))
+
+    def validated(board):
+        member = room.join(board, board=board, grouping=True)
+        for label, x in zip(LABELS[:2], (0.3, 1.0), strict=True):
+            for stroke in into_box(room.drawings[label], np.array([x, 0.5]), 0.3):
+                member.draw(stroke.tolist())
+        recognized.clear()
+        at_once = member.do(Validate) is not None
+        room.work()
+        return at_once, len(recognized), [group.title for group in member.panel.groups]
+
+    at_once, *outcome = validated("one")
+    assert at_once
+    assert outcome[1] == ["Resistor", "Diode"]
+    monkeypatch.setattr(readings, "QUICK_STEPS", 1)
+    assert validated("two") == (False, *outcome)

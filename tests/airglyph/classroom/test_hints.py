@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from airglyph.classroom import hints
+from airglyph.classroom import hints, reading
 from airglyph.classroom.symbol_under_way import MAX_POINTS, Trace
 from airglyph_protocol.events import Hint
 from airglyph_protocol.messages import (
@@ -199,7 +199,7 @@ def test_slow_hints_keep_to_their_share_of_the_time_and_writers_take_turns(room,
 
 def test_hints_stand_back_for_a_while_for_someone_who_waits_for_candidates(room, ann):
     bob = room.join("bob", grouping=True)
-    bob.draw()
+    bob.draw([[index / 2000, 0.5] for index in range(reading.QUICK_POINTS + 1)])
     assert bob.do(Validate) is None
     assert begin(ann, "s", line()) is None
     room.wait(hints.YIELD_S)

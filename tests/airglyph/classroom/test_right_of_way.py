@@ -17,7 +17,7 @@ def test_a_long_or_unawaited_reading_waits_for_a_short_awaited_one(monkeypatch, 
     def read():
         with way.reading(lambda: awaited) as give_way:
             for _ in range(steps):
-                give_way()
+                give_way(1)
 
     with ThreadPoolExecutor(1) as worker:
         with way.reading(lambda: True):
