@@ -6,6 +6,7 @@ from importlib import import_module
 
 from airglyph.cli.console import printable
 from airglyph.cli.interruption import interruptible
+from airglyph.cli.windows_paths import expanding_paths
 from airglyph_protocol.errors import InputError
 
 COMMANDS = (
@@ -22,6 +23,7 @@ COMMANDS = (
     "bench",
 )
 GROUPS = ("board", "library", "lessons", "people", "dataset", "study")
+ON_WINDOWS = sys.platform == "win32"
 
 
 @interruptible()
@@ -40,10 +42,14 @@ def main() -> None:
     )
     for name in COMMANDS:
         app.command(name)(getattr(import_module(f"airglyph.cli.{name}"), name))
-    for name in GROUPS:
-        app.add_typer(getattr(import_module(f"airglyph.cli.{name}"), name), name=name)
+    groups = {name: getattr(import_module(f"airglyph.cli.{name}"), name) for name in GROUPS}
+    for name, group in groups.items():
+        app.add_typer(group, name=name)
+    if ON_WINDOWS:
+        for command in (each for group in (app, *groups.values()) for each in group.registered_commands):
+            command.callback = command.callback and expanding_paths(command.callback)
     try:
-        app(prog_name="airglyph")
+        app(prog_name="airglyph", windows_expand_args=False)
     except (InputError, OSError) as error:
         sys.exit("\n".join(map(printable, f"airglyph: {error}".split("\n"))))
     except MemoryError as error:
