@@ -1,7 +1,7 @@
 """Run or test Airglyph from a checkout, in a virtual environment that this script keeps in .venv.
 
 python tasks.py run [ARGS]     `airglyph ARGS`; with none, `airglyph serve`
-python tasks.py test [SUITE]   one suite, or all of them
+python tasks.py test [SUITE]   the suites named, or all of them
 """
 
 # Python 3.6 must get as far as the version check in `main`, so this file keeps to syntax that it parses.
@@ -11,8 +11,11 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import IO, NamedTuple
 
 import toolchain
 
@@ -24,7 +27,42 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 STAMP = VENV / "airglyph-installed.txt"
 TOOLS = ROOT / ".tools"
 HEADLESS = ROOT / "unity_client" / "Headless"
-NUNIT_TESTS = HEADLESS / "Tests" / "bin" / "Release" / "netstandard2.1" / "Airglyph.Tests.dll"
+NUNIT_TESTS = "Tests/bin/Release/netstandard2.1/Airglyph.Tests.dll"
+
+
+class Check(NamedTuple):
+    """A command line, run in `folder`. One that `yields` has a lower priority than the others."""
+
+    command: str
+    folder: Path = ROOT
+    yields: bool = False
+
+
+class Suite(NamedTuple):
+    tools: "tuple[str, ...]"
+    checks: "tuple[Check, ...]"
+
+
+PYTHON_CHECKS = (
+    "ruff check",
+    "ruff format --check",
+    "mypy",
+    "lint-imports",
+    "pytest -n 2 --dist loadfile --ignore=tests/browser --ignore=tests/unity",
+)
+UNITY_CHECKS = (  # in Headless, where global.json picks the SDK
+    "dotnet build Headless.sln --configuration Release",
+    "dotnet format Headless.sln --verify-no-changes --no-restore",
+    f"nunit-console -nologo -noresult {NUNIT_TESTS}",
+)
+SUITES = {
+    "python": Suite((), tuple(Check(command, yields=True) for command in PYTHON_CHECKS)),
+    "unity": Suite(
+        ("sdk", "mono"),
+        (*(Check(command, HEADLESS) for command in UNITY_CHECKS), Check("pytest tests/unity")),
+    ),
+    "browser": Suite(("sdk", "browser"), (Check("pytest tests/browser"),)),  # the rig shares a board with it
+}
 
 
 def main(arguments: "list[str]") -> int:
@@ -35,7 +73,7 @@ def main(arguments: "list[str]") -> int:
     if task == "run":
         return run(rest or ["serve"])
     if task == "test" and set(rest) <= set(SUITES):
-        return report([check for name in rest or SUITES for check in run_suite(name)])
+        return test([suite for name, suite in SUITES.items() if name in (rest or SUITES)])
     asked = task in ("-h", "--help")
     print(f"{__doc__}\nSuites: {', '.join(SUITES)}", file=sys.stdout if asked else sys.stderr)
     return 0 if asked else 2
@@ -50,68 +88,64 @@ def run(arguments: "list[str]") -> int:
     return subprocess.call(command)
 
 
-def run_suite(name: str) -> "list[str]":
-    """The checks that failed."""
+def test(suites: "list[Suite]") -> int:
     try:
-        return SUITES[name]()
+        environment = toolchain.environment({tool for suite in suites for tool in suite.tools}, TOOLS)
     except toolchain.MissingToolError as error:
-        print(f"tasks.py: {error}", file=sys.stderr)
-        return [f"the {name} suite's tools"]
-
-
-def test_python() -> "list[str]":
+        sys.exit(f"tasks.py: nothing was tested; `python tasks.py test python` needs none of these.\n{error}")
     install(".[dev]")
-    pytest = "pytest -n 2 --dist loadfile --ignore=tests/browser --ignore=tests/unity"
-    checks = ("ruff check", "ruff format --check", "mypy", "lint-imports", pytest)
-    commands = {check: [str(SCRIPTS / check.split()[0]), *check.split()[1:]] for check in checks}
-    # With a pool of BLAS threads each, the two test processes would spin against each other.
-    return failures(commands, ROOT, {**os.environ, "OPENBLAS_NUM_THREADS": "1"})
+    (HEADLESS / NUNIT_TESTS).unlink(missing_ok=True)  # or a failed build would leave earlier tests to pass
+    environment["PATH"] = os.pathsep.join([str(SCRIPTS), environment.get("PATH", os.defpath)])
+    environment["OPENBLAS_NUM_THREADS"] = "1"  # or the processes' BLAS threads would spin against each other
+    with tempfile.TemporaryDirectory() as cache:
+        environment.setdefault("AIRGLYPH_TEST_CACHE", cache)
+        failed = failures([check for suite in suites for check in suite.checks], environment)
+    print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.", flush=True)
+    return 1 if failed else 0
 
 
-def test_unity() -> "list[str]":
-    """Check every C# project, run the NUnit tests on Mono, then the tests that join C# to Python."""
-    environment = toolchain.unity_environment(TOOLS)
-    install(".[dev]")
-    commands = {}
-    for project in sorted(HEADLESS.glob("*/*.csproj")):
-        commands[f"build {project.stem}"] = ["dotnet", "build", str(project), "--configuration", "Release"]
-        commands[f"format {project.stem}"] = ["dotnet", "format", "--verify-no-changes", str(project)]
-    NUNIT_TESTS.unlink(missing_ok=True)  # or a failed build would leave earlier tests to pass
-    commands["NUnit on Mono"] = ["nunit-console", "-nologo", "-noresult", str(NUNIT_TESTS)]
-    failed = failures(commands, HEADLESS, environment)  # where global.json picks the SDK
-    return failed + pytest_failures("tests/unity", environment)
+def failures(checks: "list[Check]", environment: "dict[str, str]") -> "list[str]":
+    """Run every check, print their output in order, and name those that failed.
 
-
-def test_browser() -> "list[str]":
-    """Drive the page in Chromium."""
-    environment = toolchain.browser_environment(TOOLS)
-    install(".[dev]")
-    return pytest_failures("tests/browser", environment)
-
-
-SUITES = {"python": test_python, "unity": test_unity, "browser": test_browser}
-
-
-def pytest_failures(folder: str, environment: "dict[str, str]") -> "list[str]":
-    return failures({f"pytest {folder}": [str(SCRIPTS / "pytest"), folder]}, ROOT, environment)
-
-
-def failures(
-    commands: "dict[str, list[str]]", folder: Path, environment: "dict[str, str] | None" = None
-) -> "list[str]":
-    """Run every command, and name those that failed."""
+    The rig and the page spend much of their time waiting, so the checks that yield run beside them.
+    """
+    shown = [check for check in checks if check.yields] or checks
     failed = []
-    for name, (program, *arguments) in commands.items():
-        print(f"\n== {name}", flush=True)
-        found = shutil.which(program, path=(environment or os.environ).get("PATH"))  # Windows ignores env's
-        if subprocess.call([found or program, *arguments], cwd=folder, env=environment):
-            failed.append(name)
+    beside = ThreadPoolExecutor(1)
+    try:
+        held = {check: beside.submit(held_back, check, environment) for check in checks if check not in shown}
+        for check in checks:
+            print(f"\n== {check.command}", flush=True)
+            status, output = held[check].result() if check in held else (call(check, environment), b"")
+            sys.stdout.buffer.write(output)
+            if status:
+                failed.append(check.command)
+    finally:
+        beside.shutdown(cancel_futures=True)  # Ctrl-C reaches the check under way, and no other may start
     return failed
 
 
-def report(failed: "list[str]") -> int:
-    print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.", flush=True)
-    return 1 if failed else 0
+def held_back(check: Check, environment: "dict[str, str]") -> "tuple[int, bytes]":
+    with tempfile.TemporaryFile() as output:
+        status = call(check, environment, output)
+        output.seek(0)
+        return status, output.read()
+
+
+def call(check: Check, environment: "dict[str, str]", output: "IO[bytes] | None" = None) -> int:
+    program, *arguments = check.command.split()
+    command = [
+        shutil.which(program, path=environment["PATH"]) or program,
+        *arguments,
+    ]  # Windows ignores env's
+    flags = 0
+    if check.yields and sys.platform == "win32":
+        flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    elif check.yields:
+        command = ["nice", "-n", "5", *command]
+    return subprocess.call(
+        command, cwd=check.folder, env=environment, stdout=output, stderr=output, creationflags=flags
+    )
 
 
 def install(requirement: str) -> None:

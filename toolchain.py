@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 SDK = "8"  # later ones download the .NET Standard 2.1 reference assemblies, which this one ships with
@@ -26,24 +27,30 @@ class MissingToolError(Exception):
     """A tool is absent and could not be installed. The message says how to get it."""
 
 
-def unity_environment(tools: Path) -> "dict[str, str]":
-    """Environment variables that lead to the SDK, Mono and NUnit."""
-    nunit = Path(os.environ.get("NUNIT_FRAMEWORK", DEBIAN_NUNIT))
-    provide_mono(nunit)
-    return {**sdk_environment(tools), "NUNIT_FRAMEWORK": str(nunit)}
+def environment(needed: "set[str]", tools: Path) -> "dict[str, str]":
+    """Environment variables that lead to those of `sdk`, `mono` and `browser` that are needed.
+
+    An SDK that has to be installed goes under `tools`. The error names every tool that is lacking.
+    """
+    providers: dict[str, Callable[[], dict[str, str]]] = {
+        "sdk": lambda: sdk_variables(provide_sdk(tools / "dotnet")),
+        "mono": lambda: {"NUNIT_FRAMEWORK": str(provide_mono())},
+        "browser": lambda: {"AIRGLYPH_BROWSER": provide_browser()},
+    }
+    variables, lacking = dict(os.environ), []
+    for name in sorted(needed):
+        try:
+            variables.update(providers[name]())
+        except MissingToolError as error:
+            lacking.append(f"- {error}")
+    if lacking:
+        raise MissingToolError("\n".join(lacking))
+    return variables
 
 
-def browser_environment(tools: Path) -> "dict[str, str]":
-    """Environment variables that lead to Chromium, and to the SDK for the rig that shares its board."""
-    browser = provide_browser()
-    return {**sdk_environment(tools), "AIRGLYPH_BROWSER": browser}
-
-
-def sdk_environment(tools: Path) -> "dict[str, str]":
-    """Environment variables with `dotnet` on PATH. An SDK that has to be installed goes under `tools`."""
-    dotnet = provide_sdk(tools / "dotnet")
+def sdk_variables(dotnet: Path) -> "dict[str, str]":
     path = os.pathsep.join([str(dotnet.parent), os.environ.get("PATH", os.defpath)])
-    return {**os.environ, **QUIET_DOTNET, "PATH": path, "DOTNET_ROOT": str(dotnet.parent)}
+    return {**QUIET_DOTNET, "PATH": path, "DOTNET_ROOT": str(dotnet.parent)}
 
 
 def provide_sdk(prefix: Path) -> Path:
@@ -75,7 +82,9 @@ def find_sdk(prefix: Path) -> "Path | None":
     return None
 
 
-def provide_mono(nunit: Path) -> None:
+def provide_mono() -> Path:
+    """The path of nunit.framework.dll."""
+    nunit = Path(os.environ.get("NUNIT_FRAMEWORK", DEBIAN_NUNIT))
     if missing_mono(nunit):
         try_apt("Mono and NUnit", *MONO_PACKAGES)
     missing = missing_mono(nunit)
@@ -85,6 +94,7 @@ def provide_mono(nunit: Path) -> None:
             f"{' '.join(MONO_PACKAGES)}`. Elsewhere, put Mono and NUnit 2.6 on PATH, and set NUNIT_FRAMEWORK "
             "to the path of nunit.framework.dll"
         )
+    return nunit
 
 
 def missing_mono(nunit: Path) -> "list[str]":

@@ -27,7 +27,7 @@ def _private_folders(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         own = tmp_path_factory.getbasetemp()
         run = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
-        patch.setenv("AIRGLYPH_CACHE", str(run / "cache"))
+        patch.setenv("AIRGLYPH_CACHE", os.environ.get("AIRGLYPH_TEST_CACHE") or str(run / "cache"))
         patch.setenv("AIRGLYPH_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield
 

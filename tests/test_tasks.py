@@ -1,5 +1,7 @@
 import importlib.util
+import re
 import shutil
+import threading
 from pathlib import Path
 
 import pytest
@@ -15,11 +17,12 @@ def tasks(tmp_path, monkeypatch):
     module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
     module.SCRIPTS.mkdir(parents=True)
-    module.ran, module.failing = [], None
+    module.ran, module.failing, module.meanwhile = [], None, lambda name, output: None
 
-    def call(command, **_):
-        module.ran.append(Path(command[-1]).name or ".")
-        return int(module.ran[-1] == module.failing)
+    def call(command, stdout=None, **_):
+        module.ran.append(name := Path(command[-1]).name or ".")
+        module.meanwhile(name, stdout)
+        return int(name == module.failing)
 
     monkeypatch.setattr(module.subprocess, "call", call)
     monkeypatch.setattr(module, "make_environment", module.PYTHON.touch)
@@ -55,28 +58,70 @@ def test_one_failed_check_fails_the_suite_and_the_rest_still_run(tasks):
     assert tasks.ran[-3:] == ["mypy", "lint-imports", "unity"]
 
 
-def test_every_csharp_project_and_the_page_are_checked_by_default(tasks, monkeypatch, capsys):
-    monkeypatch.setattr(tasks.toolchain, "unity_environment", lambda _: {"PATH": ""})
-    monkeypatch.setattr(tasks.toolchain, "browser_environment", lambda _: {"PATH": ""})
-    for name in ("Core", "Rig"):
-        (tasks.HEADLESS / name).mkdir(parents=True)
-        (tasks.HEADLESS / name / f"{name}.csproj").touch()
-    tasks.failing = "Rig.csproj"
-    assert tasks.main(["test"]) == 1
+@pytest.fixture
+def equipped(tasks, monkeypatch):
+    monkeypatch.setattr(tasks.toolchain, "environment", lambda *_: {"PATH": ""})
+    return tasks
+
+
+def test_suites_run_side_by_side_and_print_one_after_another(equipped, capsys):
+    both = threading.Barrier(2, timeout=20)
+
+    def meanwhile(name, output):
+        if name in ("mypy", "browser"):
+            both.wait()
+        if name == "browser":
+            output.write(b"the page broke\n")
+
+    equipped.meanwhile, equipped.failing = meanwhile, "browser"
+    assert equipped.main(["test"]) == 1
     output = capsys.readouterr().out
-    assert "== mypy" in output
-    assert "== build Core" in output
-    assert output.endswith("Failed: format Rig\n")
-    assert tasks.ran[-3:] == ["Airglyph.Tests.dll", "unity", "browser"]
+    programs = ["ruff", "ruff", "mypy", "lint-imports", "pytest", "dotnet", "dotnet", "nunit-console"]
+    assert re.findall(r"== (\S+)", output) == [*programs, "pytest", "pytest"]
+    assert output.endswith("== pytest tests/browser\nthe page broke\n\nFailed: pytest tests/browser\n")
 
 
-def test_a_missing_tool_fails_the_unity_suite_by_name(tasks, monkeypatch, capsys, tmp_path):
+def test_ctrl_c_starts_no_further_check(equipped, monkeypatch):
+    started, cancelled = threading.Event(), threading.Event()
+    shutdown = equipped.ThreadPoolExecutor.shutdown
+
+    def shut_down(pool, **options):
+        shutdown(pool, wait=False, **options)
+        cancelled.set()
+        shutdown(pool)
+
+    def meanwhile(name, _):
+        if name == "Release":
+            started.set()
+            cancelled.wait(20)
+        elif name == "check":
+            started.wait(20)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(equipped.ThreadPoolExecutor, "shutdown", shut_down)
+    equipped.meanwhile = meanwhile
+    with pytest.raises(KeyboardInterrupt):
+        equipped.main(["test"])
+    assert sorted(equipped.ran) == [".[dev]", "Release", "check"]
+
+
+def test_the_solution_holds_every_csharp_project():
+    headless = Path(__file__).parents[1] / "unity_client" / "Headless"
+    listed = re.findall(r"(\w+)\.csproj", (headless / "Headless.sln").read_text(encoding="utf-8"))
+    assert sorted(listed) == sorted(project.stem for project in headless.glob("*/*.csproj"))
+
+
+def test_every_missing_tool_is_named_before_anything_runs(tasks, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert tasks.main(["test", "unity"]) == 1
-    assert "cannot find mono, nunit-console" in capsys.readouterr().err
-    with pytest.raises(tasks.toolchain.MissingToolError, match=r"\.NET 8 SDK .* micromamba"):
-        tasks.toolchain.provide_sdk(tmp_path / "dotnet")
+    monkeypatch.setenv("AIRGLYPH_BROWSER", "no-such-browser")
+    with pytest.raises(SystemExit) as refusal:
+        tasks.main(["test"])
+    _, browser, mono, sdk = str(refusal.value).splitlines()
+    assert "cannot find no-such-browser" in browser
+    assert "cannot find mono, nunit-console" in mono
+    assert re.search(r"\.NET 8 SDK .* micromamba", sdk)
     assert tasks.ran == []
+    assert tasks.main(["test", "python"]) == 0
 
 
 def test_the_browser_is_found_on_path_unless_a_setting_names_one(tasks, monkeypatch, tmp_path):
@@ -88,13 +133,6 @@ def test_the_browser_is_found_on_path_unless_a_setting_names_one(tasks, monkeypa
     assert Path(tasks.toolchain.provide_browser()) == on_path
     monkeypatch.setenv("AIRGLYPH_BROWSER", str(named))
     assert Path(tasks.toolchain.provide_browser()) == named
-
-
-def test_a_missing_browser_fails_its_suite_by_name(tasks, monkeypatch, capsys):
-    monkeypatch.setenv("AIRGLYPH_BROWSER", "no-such-browser")
-    assert tasks.main(["test", "browser"]) == 1
-    assert "cannot find no-such-browser" in capsys.readouterr().err
-    assert tasks.ran == []
 
 
 def test_an_unknown_suite_is_refused(tasks, capsys):
