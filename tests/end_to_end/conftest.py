@@ -39,12 +39,12 @@ def run_airglyph():
 
 @pytest.fixture
 def start_server():
-    """Start `airglyph serve` on a free port and wait until it is ready. It is killed after the test."""
+    """Start `airglyph serve`, or `command`, on a free port and wait for it. It is killed after the test."""
     processes = []
 
-    def start(*arguments, **settings):
+    def start(*arguments, command=("serve",), **settings):
         process = subprocess.Popen(
-            [*COMMAND, "serve", "--port", "0", *map(str, arguments)],
+            [*COMMAND, *command, "--port", "0", *map(str, arguments)],
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             encoding="utf-8",
