@@ -20,6 +20,8 @@ def _by_type(union: Any) -> dict[str, Any]:
 _REQUESTS = _by_type(Request)
 _REPLIES = _by_type(Reply)
 _EVENTS = _by_type(Event)
+_EVENTS_TYPE = Events.__struct_config__.tag
+_decode_events = msgspec.msgpack.Decoder(Events).decode
 
 
 def encode(message: Message) -> bytes:
@@ -34,6 +36,12 @@ def decode_request(frame: bytes) -> Request:
 
 
 def decode_reply(frame: bytes) -> Reply:
+    if _read_field(frame, "type", str) == _EVENTS_TYPE:
+        # A board is mostly points. Built straight from the bytes, they cost the collector nothing.
+        # The slower way below takes a later release's events, and names faults.
+        _check_frame(frame)
+        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+            return _decode_events(frame)
     return cast(Reply, _decode(frame, _REPLIES))
 
 
@@ -68,8 +76,7 @@ def _read_field(frame: bytes, key: str, kind: Any) -> Any:
 
 
 def _decode(frame: bytes, kinds: Mapping[str, type[M]]) -> M:
-    _check_size(frame)
-    _check_whole(frame)
+    _check_frame(frame)
     fields = _unpack(frame)
     if not isinstance(fields, dict) or not isinstance(name := fields.get("type"), str):
         raise InputError('a message must be a MessagePack map with a string "type"', "bad_message")
@@ -99,8 +106,9 @@ def _check_size(frame: bytes) -> None:
         )
 
 
-def _check_whole(frame: bytes) -> None:
+def _check_frame(frame: bytes) -> None:
     """Walk the frame without building it, so that no memory is set aside for lengths that it only claims."""
+    _check_size(frame)
     reader = _reader(frame)
     try:
         reader.skip()
