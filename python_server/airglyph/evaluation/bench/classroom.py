@@ -1,4 +1,4 @@
-"""A class of 32 on one board, against a server whose store is on disk.
+"""Classes of 32, each on one board, against a server whose store is on disk.
 
 The hardest lesson, in which one more client stalls and another floods, lasts 300 seconds, or as many as
 AIRGLYPH_BENCH_SECONDS says. The clients share the server's machine, so every time includes their own delay.
@@ -66,6 +66,10 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
         yield from lesson("One stalls, one floods", server, connect, symbols, seconds, nuisances)
     with serving() as server:
         yield from lesson("WebSocket", server, partial(web_socket, server.page), symbols, brief)
+    for classes in (2, 3):
+        with serving() as server:
+            connect = partial(dealer, server.address)
+            yield from lesson(f"{classes} classes", server, connect, symbols, brief, classes=classes)
     with serving() as server:
         yield _joining(server, symbols)
 
@@ -78,24 +82,27 @@ def lesson(
     seconds: float,
     nuisances: Sequence[Nuisance] = (),
     members: int = MEMBERS,
+    classes: int = 1,
 ) -> Iterator[Figure]:
-    tally = Tally()
+    tally, everyone = Tally(), members * classes
+    boards = [None, *(f"class {n}" for n in range(1, classes))]
+    timing = [n % math.ceil(members / _TIMING_MEMBERS) == 0 for n in range(members)]
     writers = [
-        Writer(f"w{n}", symbols[n::members], tally, timing=n % math.ceil(members / _TIMING_MEMBERS) == 0)
-        for n in range(members)
+        Writer(f"w{n}", symbols[n::everyone], tally, timing[n // classes], boards[n % classes])
+        for n in range(everyone)
     ]
     gc.disable()  # a collection in this process would be counted against the server
     try:
         load = asyncio.run(_run(server, connect, writers, seconds, nuisances))
     finally:
         gc.enable()
-    sent = sum(writer.points_sent for writer in writers)
-    points_lost = sum(abs(sent - writer.points_sent - writer.points_seen) for writer in writers)
-    items_lost = sum(len(tally.stored - writer.changes_seen) + len(writer.unanswered) for writer in writers)
+    sent = {board: sum(w.points_sent for w in writers if w.board == board) for board in boards}
+    points_lost = sum(abs(sent[w.board] - w.points_sent - w.points_seen) for w in writers)
+    items_lost = sum(len(tally.stored[w.board] - w.changes_seen) + len(w.unanswered) for w in writers)
     figures = [
         *percentiles("a point to another member", tally.ink_ms, slowest=_TARGET_MS),
         *percentiles("validate to the panel", tally.panel_ms, slowest=_TARGET_MS),
-        Figure("hints to each member", len(tally.hint_ms) / members / seconds, "Hz", at_least=_LEAST_HINTS),
+        Figure("hints to each member", len(tally.hint_ms) / everyone / seconds, "Hz", at_least=_LEAST_HINTS),
         *percentiles("the wait for a member's next hint", tally.hint_ms or [math.inf]),
         Figure("symbols chosen", tally.chosen, ""),
         Figure("points lost or doubled", points_lost, "", at_most=0),
@@ -113,7 +120,7 @@ async def _run(
     async with AsyncExitStack() as stack:
         for writer in writers:
             writer.link = await stack.enter_async_context(connect(writer.receive))
-            await writer.link.send(hello(writer.name))
+            await writer.link.send(hello(writer.name, board=writer.board))
             await asyncio.wait_for(writer.joined.wait(), _PATIENCE_S)
         async with asyncio.TaskGroup() as group:
             tasks = [group.create_task(nuisance()) for nuisance in nuisances]

@@ -2,7 +2,7 @@
 
 import asyncio
 from array import array
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, cycle
@@ -55,14 +55,14 @@ _decode = Decoder(_Reply).decode
 
 @dataclass
 class Tally:
-    """What a class has sent, and how long things took.
+    """What the classes have sent, and how long things took.
 
-    `sent_at` has each point's time, by stroke. `stored` are the acknowledged strokes and choices.
+    `sent_at` has each point's time, by stroke. `stored` are each board's acknowledged strokes and choices.
     `hint_ms` has the wait for each hint: since the last one or, for a symbol's first, since it was begun.
     """
 
     sent_at: dict[str, "array[float]"] = field(default_factory=dict)
-    stored: set[str] = field(default_factory=set)
+    stored: dict[str | None, set[str]] = field(default_factory=lambda: defaultdict(set))
     ink_ms: "array[float]" = field(default_factory=lambda: array("f"))
     panel_ms: list[float] = field(default_factory=list)
     hint_ms: list[float] = field(default_factory=list)
@@ -70,8 +70,10 @@ class Tally:
     faults: Counter[str] = field(default_factory=Counter)
 
 
-def hello(writer: str, role: Role | None = None) -> bytes:
-    return encode(Hello(protocol=PROTOCOL_VERSION, writer=writer, pause_ms=0, role=role, live=True))
+def hello(writer: str, role: Role | None = None, board: str | None = None) -> bytes:
+    return encode(
+        Hello(protocol=PROTOCOL_VERSION, writer=writer, board=board, pause_ms=0, role=role, live=True)
+    )
 
 
 def on_board(drawing: Drawing, rng: np.random.Generator) -> list[Stroke]:
@@ -91,8 +93,15 @@ class Writer:
 
     link: Link
 
-    def __init__(self, name: str, symbols: Sequence[Sequence[Stroke]], tally: Tally, timing: bool) -> None:
-        self.name = name
+    def __init__(
+        self,
+        name: str,
+        symbols: Sequence[Sequence[Stroke]],
+        tally: Tally,
+        timing: bool,
+        board: str | None = None,
+    ) -> None:
+        self.name, self.board = name, board
         self.joined = asyncio.Event()
         self.points_sent = self.points_seen = 0
         self.changes_seen: set[str] = set()
@@ -145,10 +154,10 @@ class Writer:
             # The next stroke may reach the server before the choice does.
             tally.faults[reply.code] += reply.code != "stale_offer"
         elif kind == "stroke":
-            tally.stored.add(change)
+            tally.stored[self.board].add(change)
         elif kind == "choose":
             tally.chosen += 1
-            tally.stored.add(change)
+            tally.stored[self.board].add(change)
         elif kind == "validate":  # its panel comes before its answer
             tally.panel_ms.append(1000 * (now - asked))
             tally.faults["a panel with no candidates"] += not self._offer
