@@ -97,7 +97,7 @@ def test(suites: "list[Suite]") -> int:
     (HEADLESS / NUNIT_TESTS).unlink(missing_ok=True)  # or a failed build would leave earlier tests to pass
     environment["PATH"] = os.pathsep.join([str(SCRIPTS), environment.get("PATH", os.defpath)])
     environment["OPENBLAS_NUM_THREADS"] = "1"  # or the processes' BLAS threads would spin against each other
-    with tempfile.TemporaryDirectory() as cache:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as cache:
         environment.setdefault("AIRGLYPH_TEST_CACHE", cache)
         failed = failures([check for suite in suites for check in suite.checks], environment)
     print(f"\nFailed: {', '.join(failed)}" if failed else "\nAll checks passed.", flush=True)

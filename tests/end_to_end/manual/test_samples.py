@@ -4,7 +4,7 @@ import pytest
 from tests.end_to_end.manual.command_lines import parse, parse_mention
 from tests.end_to_end.manual.pages import PAGES, code_spans, samples
 from tests.end_to_end.manual.reader import Reader
-from tests.end_to_end.manual.scenes import SCENES
+from tests.end_to_end.manual.scenes import SCENES, with_svg_files
 
 PARSED_ONLY = {
     "python tasks.py run": "installs Airglyph; tests/test_tasks.py covers the script",
@@ -75,6 +75,22 @@ def test_the_ten_line_client_finds_its_resistor(reader):
     SCENES["README.md"](reader)
     first, *others = follow("README.md", reader)
     assert (first.split()[0], len(others)) == ("resistor", 4)
+
+
+@pytest.mark.parametrize(
+    ("page", "language", "file", "command"),
+    [
+        ("docs/data.md", "json", "a.jsonl", "dataset import a.jsonl --name a"),
+        ("docs/data.md", "csv", "a.csv", "dataset import a.csv --name a"),
+        ("docs/study-files.md", "toml", "a.toml", "study check a.toml"),
+        ("docs/libraries.md", "toml", "library.toml", "library list ."),
+    ],
+)
+def test_the_files_that_the_manual_shows_can_be_read(reader, tmp_path, page, language, file, command):
+    with_svg_files(reader)
+    shown = next(sample for sample in samples(page) if sample.language == language)
+    (tmp_path / file).write_text(shown.text, encoding="utf-8")
+    reader.airglyph(*command.split())
 
 
 def test_nothing_is_listed_that_the_manual_lacks():
