@@ -5,7 +5,6 @@ from pathlib import Path
 
 from airglyph_capture.datasets import has_dataset, open_dataset
 from airglyph_capture.formats import format_by_ending, format_to_read, format_to_write
-from airglyph_capture.mistaken_files import refuse_mistaken_file
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
 
@@ -47,6 +46,8 @@ def _items(path: Path, data_dir: str | Path | None) -> Iterator[Drawing | InputE
     elif not path.exists() and path.name == str(path):
         raise InputError("No such file or directory, and no dataset has this name").at(str(path))
     else:
-        if not format_by_ending(path):
+        if path.is_file() and not format_by_ending(path):  # a pipe can be read only once
+            from airglyph_capture.mistaken_files import refuse_mistaken_file  # seldom needed
+
             refuse_mistaken_file(path, data_dir)
         yield from format_to_read(path).read(path)

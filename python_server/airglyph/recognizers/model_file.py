@@ -5,12 +5,13 @@ Nothing is pickled: only the classes listed here and in the table of methods can
 """
 
 import json
+from contextlib import suppress
 from dataclasses import fields
 from os import PathLike
 from pathlib import Path
 from tokenize import TokenError
 from typing import Any
-from zipfile import ZIP_STORED, BadZipFile, ZipFile, ZipInfo, is_zipfile
+from zipfile import ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -69,17 +70,15 @@ def check_replaceable(path: Path) -> None:
     """Raise `InputError` if saving to `path` would destroy something but a model that is not newer."""
     if not path.exists() or (path.is_file() and path.stat().st_size == 0):
         return
-    if is_zipfile(path):
-        with ZipFile(path) as archive:
-            if "model.json" in archive.namelist():
-                try:
-                    _contents(archive)
-                except InputError as error:
-                    raise error.at(str(path)) from None
-                except _DAMAGE:
-                    pass  # a damaged model is what training again mends
-                return
-    raise InputError(f"{path} exists and is not a model; choose another name, or delete it first")
+    if not _is_model(path):
+        raise InputError(f"{path} exists and is not a model; choose another name, or delete it first")
+    with ZipFile(path) as archive:
+        try:
+            _contents(archive)
+        except InputError as error:
+            raise error.at(str(path)) from None
+        except _DAMAGE:
+            pass  # a damaged model is what training again mends
 
 
 def load_model(path: str | PathLike[str]) -> Recognizer:
@@ -94,6 +93,12 @@ def load_model(path: str | PathLike[str]) -> Recognizer:
             raise error.at(str(path)) from None
         except _DAMAGE as error:
             raise InputError(f"{path}: not an Airglyph model, or a damaged one ({error})") from None
+
+
+def _is_model(path: Path) -> bool:
+    with suppress(*_DAMAGE), ZipFile(path) as archive:
+        return "model.json" in archive.namelist()
+    return False
 
 
 def _contents(archive: ZipFile) -> Any:

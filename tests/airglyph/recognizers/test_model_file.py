@@ -93,8 +93,10 @@ def test_a_failed_save_leaves_the_old_model(fitted, saved, monkeypatch):
 def test_only_a_model_may_be_replaced(saved, tmp_path):
     check_replaceable(saved)
     (tmp_path / "drawings.jsonl").write_text("{}")
-    with pytest.raises(InputError, match="not a model"):
-        check_replaceable(tmp_path / "drawings.jsonl")
+    (tmp_path / "broken.zip").write_bytes(saved.read_bytes().replace(b"PK\1\2", b"XXXX"))
+    for name in ("drawings.jsonl", "broken.zip", "."):
+        with pytest.raises(InputError, match="not a model"):
+            check_replaceable(tmp_path / name)
 
 
 @pytest.mark.parametrize("kind", ["os:system", "methods:Method", "clean_symbol:CleanSymbol"])
