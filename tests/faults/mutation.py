@@ -4,6 +4,7 @@ import io
 import json
 import re
 import zipfile
+from copy import deepcopy
 from random import Random
 
 import msgpack
@@ -75,11 +76,18 @@ def mutate_zip(data: bytes, random: Random) -> bytes:
 
 
 def _mutate_value(value, random):
-    if not (isinstance(value, list | dict) and value) or random.random() < 0.1:
-        return random.choice(_VALUES)
-    key = random.choice(list(value) if isinstance(value, dict) else range(len(value)))
-    if random.random() < 0.1:
-        del value[key]
+    """One part, at any depth, is deleted or replaced: by an odd value, or by another part."""
+    places = list(_places(whole := [value]))
+    (parent, key), (other, other_key) = random.choices(places, k=2)
+    if (draw := random.random()) < 0.15 and parent is not whole:
+        del parent[key]
     else:
-        value[key] = _mutate_value(value[key], random)
-    return value
+        parent[key] = deepcopy(other[other_key]) if draw < 0.35 else random.choice(_VALUES)
+    return whole[0]
+
+
+def _places(value):
+    if isinstance(value, list | dict):
+        for key in value if isinstance(value, dict) else range(len(value)):
+            yield value, key
+            yield from _places(value[key])
