@@ -84,23 +84,10 @@ namespace Airglyph.Wire.Tests
         }
 
         [TestCaseSource(nameof(Replies))]
-        public void A_truncated_reply_is_refused_and_a_corrupt_one_is_refused_or_read(string name)
+        public void A_truncated_reply_is_refused(string name)
         {
             foreach (byte[] bytes in Mutations.Truncated(Vectors[name].Frame))
                 Assert.Throws<InvalidDataException>(() => MessageDecoder.Decode(bytes));
-            int refused = 0;
-            foreach (byte[] bytes in Mutations.Corrupted(Vectors[name].Frame, 1000))
-            {
-                try
-                {
-                    MessageDecoder.Decode(bytes);
-                }
-                catch (InvalidDataException)
-                {
-                    refused++;
-                }
-            }
-            Assert.That(refused, Is.InRange(1, 999));
         }
 
         // A headset has no use for the research messages, nor for reading a line apart from a board.

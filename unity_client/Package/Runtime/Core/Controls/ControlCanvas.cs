@@ -11,6 +11,7 @@ namespace Airglyph.Controls
     {
         public const float TextSize = 0.044f;
 
+        private const string Ellipsis = "...";
         private const float SmallestText = 0.028f;
         private const float Padding = 0.012f;
 
@@ -68,15 +69,16 @@ namespace Airglyph.Controls
             Text(control.Box, text, !enabled ? Paint.Muted : lit ? Paint.Dark : Paint.Light);
         }
 
-        /// <summary>One line in a box. Text that is too wide is set smaller, then cut short.</summary>
+        /// <summary>One line in a box. Text that is too wide is set smaller, then cut short. A box too narrow for that stays empty.</summary>
         public void Text(in Box box, string text, Rgba color, LabelAnchor anchor = LabelAnchor.Centre, float size = TextSize)
         {
-            if (string.IsNullOrEmpty(text))
+            int limit = Columns(box, SmallestText);
+            if (string.IsNullOrEmpty(text) || (text.Length > limit && limit <= Ellipsis.Length))
             {
                 return;
             }
 
-            text = OneLine(text, Columns(box, SmallestText));
+            text = OneLine(text, limit);
             Label(box, text, MathF.Min(size, Room(box) / text.Length), color, anchor);
         }
 
@@ -150,7 +152,7 @@ namespace Airglyph.Controls
         {
             if (text.Length > limit)
             {
-                text = text.Substring(0, WholeCharacters(text, limit - 3)) + "...";
+                text = text.Substring(0, WholeCharacters(text, limit - Ellipsis.Length)) + Ellipsis;
             }
 
             return text.Replace('\n', ' ').Replace('\r', ' ').Replace('\t', ' ');

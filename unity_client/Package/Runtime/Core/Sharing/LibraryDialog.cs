@@ -27,7 +27,10 @@ namespace Airglyph.Sharing
             string current = state.Roster.Library;
             DrawFrame(canvas, libraries == null ? "Asking the server" : "The symbols that this board recognises");
             DrawPage(canvas, libraries?.Length ?? 0, (row, index) =>
-                Button(canvas, Cell(row, 0, Columns), libraries[index], () => use(libraries[index]), lit: libraries[index] == current));
+            {
+                string library = libraries[index];
+                Button(canvas, Cell(row, 0, Columns), library, () => use(library), lit: library == current);
+            });
         }
     }
 }

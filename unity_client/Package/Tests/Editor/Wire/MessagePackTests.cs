@@ -49,6 +49,14 @@ namespace Airglyph.Wire.Tests
         }
 
         [Test]
+        public void A_message_holds_a_million_values_at_most()
+        {
+            static byte[] Zeros(int count) => new MessagePackWriter().ArrayHeader(1).ArrayHeader(count - 1).ToArray().Concat(new byte[count - 1]).ToArray();
+            Assert.That(MessagePackValue.Parse(Zeros(1_000_000)).Count, Is.EqualTo(1));
+            Assert.Throws<InvalidDataException>(() => MessagePackValue.Parse(Zeros(1_000_001)));
+        }
+
+        [Test]
         public void A_key_given_twice_is_refused() =>
             Assert.Throws<InvalidDataException>(() => MessagePackValue.Parse(FromHex("82a16101a16102")).AsMap());
 

@@ -11,6 +11,7 @@ namespace Airglyph.Wire.Tests
     public class ZmtpDealerTests
     {
         private const string Ping = "0409" + "0450494e47" + "0000" + "beef";
+        private const string Talk = Ping + "0003aabbcc" + "020000000000000002bbcc";
 
         [Test]
         public void Messages_arrive_whole_a_byte_at_a_time_and_a_ping_is_echoed()
@@ -37,13 +38,28 @@ namespace Airglyph.Wire.Tests
             "does not speak ZeroMQ", Assert.Throws<InvalidDataException>(() => ReadAll(Encoding.ASCII.GetBytes("HTTP/1.1 400 Bad"))).Message);
 
         [Test]
-        public void Truncated_and_corrupt_streams_end_in_a_defined_error()
+        public void A_truncated_stream_ends_as_a_closed_one()
         {
-            byte[] whole = Router(Ping + "0003aabbcc" + "020000000000000002bbcc");
-            foreach (byte[] bytes in Truncated(whole))
+            foreach (byte[] bytes in Truncated(Router(Talk)))
                 Assert.Throws<EndOfStreamException>(() => ReadAll(bytes));
-            foreach (byte[] bytes in Corrupted(whole, 3000))
-                Assert.That(Assert.Catch(() => ReadAll(bytes)), Is.TypeOf<EndOfStreamException>().Or.TypeOf<InvalidDataException>());
+        }
+
+        [Test]
+        [Category(Fuzzing.Category)]
+        public void A_damaged_stream_ends_in_a_defined_error()
+        {
+            byte[][] seeds = { Router(Talk), Router("060000000000000007" + "0450494e470000" + "020000000000000100" + new string('a', 512)) };
+            Fuzzing.Run("ZMTP", 3000, random => Damaged(random.Pick(seeds), random), bytes =>
+            {
+                try
+                {
+                    ReadAll(bytes);
+                }
+                catch (EndOfStreamException)
+                {
+                    // All of it was read.
+                }
+            });
         }
 
         private static void ReadAll(byte[] bytes)
@@ -52,7 +68,10 @@ namespace Airglyph.Wire.Tests
             var dealer = new ZmtpDealer(stream);
             dealer.Handshake();
             while (true)
+            {
                 dealer.Receive();
+                dealer.AnswerPing();
+            }
         }
 
         private static byte[] Router(string frames, string mechanism = "NULL", string socketType = "ROUTER")

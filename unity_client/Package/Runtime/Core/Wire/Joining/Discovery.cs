@@ -62,14 +62,20 @@ namespace Airglyph.Wire
             }
         }
 
+        /// <summary>The port that a server's answer names, or null for any other datagram.</summary>
+        public static string ReadAnswer(string datagram)
+        {
+            string port = datagram.StartsWith(AnswerStart, StringComparison.Ordinal) ? datagram.Substring(AnswerStart.Length) : "";
+            return TcpTransport.IsPort(port) ? port : null;
+        }
+
         private static string Listen(Socket socket, EndPoint sender)
         {
             if (!socket.Poll(PollMicroseconds, SelectMode.SelectRead))
                 return null;
             var datagram = new byte[ProbeBytes];
-            string answer = Encoding.ASCII.GetString(datagram, 0, socket.ReceiveFrom(datagram, ref sender));
-            string port = answer.StartsWith(AnswerStart, StringComparison.Ordinal) ? answer.Substring(AnswerStart.Length) : "";
-            return TcpTransport.IsPort(port) ? ((IPEndPoint)sender).Address + ":" + port : null;
+            string port = ReadAnswer(Encoding.ASCII.GetString(datagram, 0, socket.ReceiveFrom(datagram, ref sender)));
+            return port == null ? null : ((IPEndPoint)sender).Address + ":" + port;
         }
 
         private static JoinLink Find(string code, IPEndPoint target, int waitMs, CancellationToken cancellation)

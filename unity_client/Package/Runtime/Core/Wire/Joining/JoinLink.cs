@@ -24,9 +24,11 @@ namespace Airglyph.Wire
         /// <summary>Reads https://HOST:WEBPORT/#code=CODE&amp;port=PORT&amp;pin=HEX, or gives null.</summary>
         public static JoinLink Read(string text)
         {
-            if (!Uri.TryCreate((text ?? "").Trim(), UriKind.Absolute, out Uri uri) || uri.Scheme != Uri.UriSchemeHttps)
+            // Mono's Uri accepts some fragments that it then throws on, and hosts with a space that would split a profile's line.
+            string[] parts = (text ?? "").Trim().Split('#', 2);
+            if (!Uri.TryCreate(parts[0], UriKind.Absolute, out Uri uri) || uri.Scheme != Uri.UriSchemeHttps || uri.Host.Any(char.IsWhiteSpace))
                 return null;
-            string Field(string key) => uri.Fragment.TrimStart('#').Split('&').Select(field => field.Split('=', 2))
+            string Field(string key) => parts.ElementAtOrDefault(1)?.Split('&').Select(field => field.Split('=', 2))
                 .Where(pair => pair[0] == key).Select(pair => Uri.UnescapeDataString(pair.ElementAtOrDefault(1) ?? "")).LastOrDefault();
             (string port, string pin) = (Field("port"), Field("pin"));
             if ((port != null && !TcpTransport.IsPort(port)) || (pin != null && !Regex.IsMatch(pin, @"\A[0-9a-fA-F]{64}\z")))

@@ -16,6 +16,9 @@ namespace Airglyph.Wire
         public const int MaxDepth = 32;
         public const int MaxMapEntries = 1000;
 
+        /// <summary>Array items and map entries in one message. Each may take a byte there and a hundred once it is read.</summary>
+        public const int MaxValues = 1_000_000;
+
         private static readonly UTF8Encoding StrictUtf8 = new UTF8Encoding(false, true);
 
         private readonly byte[] bytes;
@@ -47,7 +50,8 @@ namespace Airglyph.Wire
         public static MessagePackValue Parse(byte[] message)
         {
             var value = new MessagePackValue(message, 0);
-            if (value.End(MaxDepth, checkText: true) != message.Length)
+            int valuesLeft = MaxValues;
+            if (value.End(MaxDepth, ref valuesLeft, checkText: true) != message.Length)
                 throw new InvalidDataException("bytes follow the end of the message");
             return value;
         }
@@ -131,7 +135,13 @@ namespace Airglyph.Wire
             return new MessagePackMap(entries);
         }
 
-        private int End(int depthLeft = MaxDepth, bool checkText = false)
+        private int End()
+        {
+            int valuesLeft = MaxValues;
+            return End(MaxDepth, ref valuesLeft, checkText: false);
+        }
+
+        private int End(int depthLeft, ref int valuesLeft, bool checkText)
         {
             bool isMap = Kind == MessagePackKind.Map;
             if (checkText && Kind == MessagePackKind.Text)
@@ -142,12 +152,14 @@ namespace Airglyph.Wire
                 throw new InvalidDataException("the message is nested too deeply");
             if (isMap && size > MaxMapEntries)
                 throw new InvalidDataException("a map has too many keys");
+            if ((valuesLeft -= size) < 0)
+                throw new InvalidDataException("the message holds too many values");
             int offset = body;
             for (int i = 0; i < size; i++)
             {
                 if (isMap)
-                    offset = new MessagePackValue(bytes, offset).Expect(MessagePackKind.Text).End(0, checkText);
-                offset = new MessagePackValue(bytes, offset).End(depthLeft - 1, checkText);
+                    offset = new MessagePackValue(bytes, offset).Expect(MessagePackKind.Text).End(0, ref valuesLeft, checkText);
+                offset = new MessagePackValue(bytes, offset).End(depthLeft - 1, ref valuesLeft, checkText);
             }
             return offset;
         }
@@ -191,6 +203,8 @@ namespace Airglyph.Wire
         private readonly Dictionary<string, MessagePackValue> entries;
 
         internal MessagePackMap(Dictionary<string, MessagePackValue> entries) => this.entries = entries;
+
+        public IReadOnlyCollection<string> Keys => entries.Keys;
 
         public MessagePackValue Get(string key) => Find(key) ?? throw new InvalidDataException($"`{key}` is missing");
 

@@ -8,6 +8,8 @@ namespace Airglyph.Wire
     /// <summary>Reads what the server sends.</summary>
     public static class MessageDecoder
     {
+        private const float LargestMeasure = 1e6f;
+
         /// <summary>The message in a frame, or null for a type that this client does not know.</summary>
         /// <exception cref="InvalidDataException">The frame breaks the protocol.</exception>
         public static Incoming Decode(byte[] frame)
@@ -142,8 +144,8 @@ namespace Airglyph.Wire
             Word = map.Find("word")?.AsString(),
             Area = map.Find("area") is MessagePackValue area ? Edges(area) : null,
             Pen = map.Find("pen")?.AsString() switch { "ray" => PenKind.Ray, "planar" => PenKind.Planar, _ => null },
-            Distance = map.Find("distance")?.AsFloat(),
-            Seconds = map.Find("seconds")?.AsFloat(),
+            Distance = map.Find("distance") is MessagePackValue distance ? Measure(distance) : null,
+            Seconds = map.Find("seconds") is MessagePackValue seconds ? Measure(seconds) : null,
         };
 
         private static Candidate Candidate(MessagePackValue value)
@@ -198,7 +200,11 @@ namespace Airglyph.Wire
         private static Role Role(MessagePackValue value) => value.AsString() == "teacher" ? Wire.Role.Teacher : Wire.Role.Student;
 
         private static float[] Edges(MessagePackValue value) =>
-            value.Count == 4 ? value.AsArray(edge => edge.AsFloat()) : throw new InvalidDataException("a box has four edges");
+            value.Count == 4 ? value.AsArray(Measure) : throw new InvalidDataException("a box has four edges");
+
+        // Panels are laid out from these, and Unity refuses a mesh or a position that is not finite.
+        private static float Measure(MessagePackValue value) =>
+            float.IsNaN(value.AsFloat()) ? 0 : Math.Clamp(value.AsFloat(), -LargestMeasure, LargestMeasure);
 
         private static ListedLesson Lesson(MessagePackValue value)
         {

@@ -41,8 +41,9 @@ namespace Airglyph.Wire
             throw new IOException($"no server answers at {address}");
         }
 
+        // TryParse alone passes over NULs at the end.
         internal static bool IsPort(string text) =>
-            ushort.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out _) && text[0] != '0';
+            ushort.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out _) && text[0] != '0' && text.All(char.IsDigit);
 
         private static IPAddress[] Resolve(string host, CancellationToken cancellation)
         {
