@@ -53,7 +53,10 @@ class Observed:
 
     def usage(self) -> Usage:
         process = self.process
-        descriptors = process.num_handles() if sys.platform == "win32" else process.num_fds()
+        if sys.platform == "win32":
+            descriptors = process.num_handles()
+        else:
+            descriptors = process.num_fds()
         stored = sum(file.stat().st_size for file in self.folder.glob(f"{FILE_NAME}*"))
         return Usage(process.memory_info().rss / 1e6, descriptors, process.num_threads(), stored / 1e6)
 

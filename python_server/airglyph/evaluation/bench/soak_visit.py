@@ -161,7 +161,7 @@ class Visit:
     async def _ask(self, kind: Callable[..., messages.Message], **fields: Any) -> dict[str, Any] | None:
         """The answer, or None for an error."""
         request = kind(**(fields := {"id": next(self._ids)} | fields))
-        answer = self._answers[fields["id"]] = asyncio.get_running_loop().create_future()
+        answer = self._answers[fields["id"]] = asyncio.Future[dict[str, Any]]()
         await self.line.send(encode(request))
         for _ in range(_PATIENCE_S):  # second by second, so that a machine's sleep counts as one
             await asyncio.wait([answer], timeout=1)
