@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +33,11 @@ def clean(strokes: Sequence[Stroke]) -> list[Stroke]:
     axes, edges = _symbol_points(strokes)
     low = axes.min(axis=1, keepdims=True)
     axes -= low
-    extents = axes.max(axis=1).tolist()
-    if all(extent <= math.ulp(start) for extent, start in zip(extents, low.flat, strict=True)):
+    width, height = axes.max(axis=1).tolist()
+    if width <= math.ulp(low.item(0)) and height <= math.ulp(low.item(1)):
         axes[:] = 0  # one float step is rounding, not a line
     else:
-        axes /= max(extents)
+        axes /= max(width, height)
     return _split(axes, edges)
 
 
@@ -53,24 +53,21 @@ def _split(axes: NDArray[np.float64], edges: NDArray[np.intp]) -> list[Stroke]:
 
 def _symbol_points(strokes: Sequence[Stroke]) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
     pieces = [stroke[:, :2] for stroke in strokes if len(stroke)]
+    edges = np.array([0, *accumulate(map(len, pieces))])
     # One row an axis: NumPy reduces along a contiguous row many times faster than down a column.
-    axes = np.empty((2, sum(map(len, pieces))))
+    axes = np.empty((2, edges[-1]))
     if pieces:
         np.concatenate(pieces, out=axes.T)
-    edges = np.cumsum([0, *map(len, pieces)])
 
-    if not (finite := np.isfinite(axes)).all():
-        axes, edges = _keep(axes, edges, finite[0] & finite[1])
-    if not axes.size:
-        raise InputError("the drawing is empty: it has no point with a finite x and y", "empty_drawing")
-    if np.abs(axes).max() > _HUGE:
-        axes /= 1024  # so that no difference, nor a small multiple of one, overflows
-    if not (placed := np.logical_or(axes[0], axes[1])).all():
+    if not (pieces and np.abs(axes).max() <= _HUGE):  # as NaN is not
+        axes, edges = _keep(axes, edges, np.isfinite(axes).all(axis=0))
+        if not axes.size:
+            raise InputError("the drawing is empty: it has no point with a finite x and y", "empty_drawing")
+        if np.abs(axes).max() > _HUGE:
+            axes /= 1024  # so that no difference, nor a small multiple of one, overflows
+    if np.count_nonzero(placed := np.logical_or(axes[0], axes[1])) < len(placed):
         axes, edges = _keep(axes, edges, _tracked(axes.T, edges, placed))
-
-    lows = np.minimum.reduceat(axes, edges[:-1], axis=1)
-    highs = np.maximum.reduceat(axes, edges[:-1], axis=1)
-    if len(edges) > 2 and (strays := _strays(lows.T, highs.T, edges)).any():
+    if len(edges) > 2 and np.count_nonzero(strays := _strays(axes, edges)):
         axes, edges = _keep(axes, edges, np.repeat(~strays, np.diff(edges)))
     return axes, edges
 
@@ -82,11 +79,11 @@ def _keep(
     return axes.compress(kept, axis=1), np.unique(np.concatenate([[0], np.cumsum(kept)])[edges])
 
 
-def _strays(
-    low: NDArray[np.float64], high: NDArray[np.float64], edges: NDArray[np.intp]
-) -> NDArray[np.bool_]:
+def _strays(axes: NDArray[np.float64], edges: NDArray[np.intp]) -> NDArray[np.bool_]:
+    low = np.minimum.reduceat(axes, edges[:-1], axis=1).T
+    high = np.maximum.reduceat(axes, edges[:-1], axis=1).T
     strays = stray_dots(low, high)
-    if np.count_nonzero(~strays) == 1 and np.diff(edges).max() <= FEW_POINTS:
+    if np.count_nonzero(strays) == len(strays) - 1 and np.diff(edges).max() <= FEW_POINTS:
         # In a colon or an ellipsis, one tap that trembled must not pass for the whole symbol.
         across, down = np.abs(low[1] - low[0])
         if len(low) > 2 or across < down / 4:

@@ -23,7 +23,7 @@ def stray_dots(low: NDArray[np.float64], high: NDArray[np.float64]) -> NDArray[n
     if largest == 0:
         return _stray_among_dots(low)
     dots: NDArray[np.bool_] = sizes < DOT_SIZE * largest
-    if not dots.any():
+    if not np.count_nonzero(dots):
         return dots
     body_low, body_high = low[~dots].min(axis=0), high[~dots].max(axis=0)
     width, height = (body_high - body_low).tolist()
