@@ -1,5 +1,6 @@
 """Images of drawings: one file, or a folder whose sub-folders are named for their labels."""
 
+import io
 import logging
 import os
 import re
@@ -92,7 +93,7 @@ def write_folder(drawings: Iterable[Drawing], folder: Path, labels: Iterable[str
                 waiting[drawing.label].mkdir()
             kind = signature.lastgroup if (signature := _SIGNATURES.match(drawing.image)) else "png"
             name = f"{number:06}{f'-{safe_name(drawing.writer)}' if drawing.writer else ''}.{kind}"
-            (waiting.get(drawing.label or "", draft) / name).write_bytes(drawing.image)
+            _write_new(f"{waiting.get(drawing.label or '', draft)}{os.sep}{name}", drawing.image)
             index.images[name] = ImageRecord(drawing.writer, scalar_extras(drawing))
         names = folder_names([*labels, *waiting])
         for label in sorted(waiting):
@@ -116,6 +117,14 @@ def new_folder(folder: Path) -> Iterator[Path]:
                 move_into_place(path, folder / path.name)
         else:
             move_into_place(draft, folder)
+
+
+def _write_new(path: str, content: bytes) -> None:
+    """`Path.write_bytes` with half its system calls, which are most of the cost of a small file."""
+    with io.FileIO(path, "x") as file:
+        rest = memoryview(content)
+        while rest:
+            rest = rest[file.write(rest) :]
 
 
 def _files(

@@ -8,6 +8,7 @@ import math
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -27,6 +28,8 @@ _NUMBERS = {1: "i1", 2: "u1", 3: "i2", 4: "u2", 5: "i4", 6: "u4", 7: "f4", 9: "f
 _CELL_CLASS, _CHAR_CLASS, _SINGLE_CLASS, _NUMBER_CLASSES, _OPAQUE_CLASS = 1, 4, 7, range(6, 16), 17
 _COMPLEX = 0x800
 _MAX_HEADER_PART = 2**12
+_STREAM_LEAD = struct.Struct("=II2sx4s")  # an element's tag, zlib's header, and that of an unpacked block
+_ZLIB_HEADER, _ADLER_BASE = b"\x78\x01", 65_521
 
 
 class _Stream:
@@ -192,8 +195,39 @@ def read_variables(file: BinaryIO) -> dict[str, Variable]:
     raise InputError(f"its variables are over the limit of {MAX_VARIABLES:,}", "too_large")
 
 
-def append_singles(file: BinaryIO, name: str, shape: tuple[int, ...], runs: Iterable[NDArray[Any]]) -> None:
-    """Add a compressed array of class `single`, from its values in column-major order."""
+def append_singles(file: BinaryIO, name: str, page: tuple[int, int], runs: Iterable[NDArray[Any]]) -> None:
+    """Add a compressed array of class `single`, of as many pages as `runs` give in column-major order.
+
+    A thread packs each run while the next is made. The count of pages comes first in the zlib stream, so
+    room is left for it in a block that is not packed (RFC 1951, 3.2.4).
+    """
+    start = file.tell()
+    file.write(bytes(_STREAM_LEAD.size + len(_singles_head(name, (*page, 0)))))
+    deflater, checksum, size = zlib.compressobj(1, wbits=-zlib.MAX_WBITS), 1, 0
+
+    def pack(data: bytes) -> None:
+        nonlocal checksum, size
+        checksum, size = zlib.adler32(data, checksum), size + len(data)
+        file.write(deflater.compress(data))
+
+    with ThreadPoolExecutor(1) as thread:
+        packing = thread.submit(pack, b"")
+        for run in runs:
+            packing.result()
+            packing = thread.submit(pack, run.astype(np.float32, copy=False).tobytes())
+        packing.result()
+    head = _singles_head(name, (*page, size // 4 // math.prod(page)))
+    pack(bytes(size % 8))
+    file.write(deflater.flush() + _joined_adler32(zlib.adler32(head), checksum, size).to_bytes(4, "big"))
+    end = file.tell()
+    file.seek(start)
+    lengths = struct.pack("<HH", len(head), len(head) ^ 0xFFFF)
+    file.write(_STREAM_LEAD.pack(_COMPRESSED, end - start - 8, _ZLIB_HEADER, lengths) + head)
+    file.seek(end)
+
+
+def _singles_head(name: str, shape: tuple[int, ...]) -> bytes:
+    """All of a matrix element but its values."""
     size = 4 * math.prod(shape)
     head = b"".join(
         struct.pack("=II", kind, len(data)) + data + bytes(-len(data) % 8)
@@ -203,15 +237,14 @@ def append_singles(file: BinaryIO, name: str, shape: tuple[int, ...], runs: Iter
             (_INT8, name.encode()),
         )
     ) + struct.pack("=II", _SINGLE, size)
-    start, deflater = file.tell(), zlib.compressobj(1)
-    file.write(bytes(8) + deflater.compress(struct.pack("=II", _MATRIX, len(head) + size + size % 8) + head))
-    for run in runs:
-        file.write(deflater.compress(run.astype(np.float32, copy=False).tobytes()))
-    file.write(deflater.compress(bytes(size % 8)) + deflater.flush())
-    end = file.tell()
-    file.seek(start)
-    file.write(struct.pack("=II", _COMPRESSED, end - start - 8))
-    file.seek(end)
+    return struct.pack("=II", _MATRIX, len(head) + size + size % 8) + head
+
+
+def _joined_adler32(first: int, second: int, second_size: int) -> int:
+    """The checksum of two pieces end to end (RFC 1950), from that of each."""
+    lead = (first & 0xFFFF) - 1
+    high, low = (first >> 16) + (second >> 16) + second_size * lead, (second & 0xFFFF) + lead
+    return high % _ADLER_BASE << 16 | low % _ADLER_BASE
 
 
 def _damaged() -> InputError:

@@ -9,8 +9,8 @@ airglyph_format  the version of this layout
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,8 @@ FORMAT_VERSION = 1
 MAX_IMAGES = MAX_VARIABLE_BYTES // (4 * SIDE * SIDE)
 """As many as one variable can hold."""
 
+_PAGES_A_RUN = 64
+
 
 def write_mat(drawings: Iterable[Drawing], path: Path, rasterise: Rasteriser = stored_pixels) -> None:
     """Write the layout above, whole or not at all. Strokes and `extra` are not kept."""
@@ -41,23 +43,25 @@ def write_mat(drawings: Iterable[Drawing], path: Path, rasterise: Rasteriser = s
 
     labels: list[str | None] = []
     writers: list[str | None] = []
-    # The count comes before the pixels in the file, so they wait in a temporary one.
-    with write_atomically(path) as file, TemporaryFile(dir=path.parent) as pixels:
+
+    def pages() -> Iterator[bytes]:
         for drawing in drawings:
             if len(labels) == MAX_IMAGES:
                 raise InputError(f"a .mat file holds {MAX_IMAGES:,} images at most; use .npz", "too_large")
-            pixels.write(rasterise(drawing).tobytes("F"))
             labels.append(drawing.label)
             writers.append(drawing.writer)
-        variables: dict[str, Any] = {"airglyph_format": float(FORMAT_VERSION)}
-        variables["gt_data"], variables["label_names"] = _numbered(labels)
-        variables["writer_data"], variables["writer_names"] = _numbered(writers)
-        savemat(file, variables, do_compression=True)
-        pixels.seek(0)
-        runs = (
-            np.frombuffer(run, np.uint8) / np.float32(255) for run in iter(lambda: pixels.read(2**18), b"")
-        )
-        append_singles(file, "img_data", (SIDE, SIDE, len(labels)), runs)
+            yield rasterise(drawing).tobytes("F")
+
+    with write_atomically(path) as file:
+        savemat(file, {"airglyph_format": float(FORMAT_VERSION)}, do_compression=True)
+        each = pages()
+        runs = iter(lambda: b"".join(islice(each, _PAGES_A_RUN)), b"")
+        levels = (np.frombuffer(run, np.uint8) / np.float32(255) for run in runs)
+        append_singles(file, "img_data", (SIDE, SIDE), levels)
+        names: dict[str, Any] = {}
+        names["gt_data"], names["label_names"] = _numbered(labels)
+        names["writer_data"], names["writer_names"] = _numbered(writers)
+        savemat(file, names, do_compression=True)  # past the start of a file, it writes no header
 
 
 def read_mat(path: Path) -> Iterator[Drawing | InputError]:

@@ -99,7 +99,7 @@ def _write(
         kind.write(drawings, path)
         return
     # These need OpenCV, which a plain export is spared.
-    from airglyph.curation.export_images import grey_pixels, prepared
+    from airglyph.curation.export_images import BARE, bare_pixels, prepared
     from airglyph_capture.matlab import write_mat
     from airglyph_capture.npz import write_npz
 
@@ -108,8 +108,8 @@ def _write(
         write_folder(ready(ending=".png"), path, labels)
     elif kind == formats.JSON_LINES:
         kind.write(ready(ending=".png"), path)
-    elif images:  # the image is only passed on to an array, so it goes unpacked
-        (write_mat if kind == formats.MATLAB else write_npz)(ready(ending=".pgm"), path, grey_pixels)
+    elif images:
+        (write_mat if kind == formats.MATLAB else write_npz)(ready(ending=BARE), path, bare_pixels)
     else:
         kind.write(ready(ending=None), path)
 

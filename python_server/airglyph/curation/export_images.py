@@ -4,11 +4,10 @@ The 64x64 image is that of section 3.3 of the deep ELM paper. `ink.pixels.to_pix
 stretch it for the ELM, after which its lines cannot be traced again, so that is left to training.
 """
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import islice, starmap
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -21,16 +20,20 @@ from airglyph.ink.cleaning import clean
 from airglyph.ink.decoding import decode
 from airglyph.ink.pixels import BORDER, SIDE
 from airglyph.ink.segmentation import find_ink
-from airglyph_protocol.drawing import Drawing
+from airglyph_protocol.drawing import Drawing, Stroke
 from airglyph_protocol.errors import InputError
 
 PICTURE_SIDE = 128
 """Of a plain picture of strokes, which has a margin of `MARGIN` and keeps their aspect."""
 
 MARGIN = 8
-PEN = 2
+
+BARE = ""
+"""In place of an ending: an image that is only passed on to `bare_pixels` is left as its pixels."""
 
 _INNER = SIDE - 2 * BORDER
+_PEN = np.array([0.55, 1, 0.55], np.float32)
+_UNFILTERED = (cv2.IMWRITE_PNG_FILTER, cv2.IMWRITE_PNG_FILTER_NONE)  # smaller and quicker, on plain white
 _THREADS = 2
 _BATCH = 64
 
@@ -41,7 +44,7 @@ def prepared(
     """The drawings as they are to be written. An `InputError` names the drawing at fault.
 
     `framed` gives each the 64x64 image, and `pictured` gives a plain picture to each that has no image.
-    New images are of the type `ending`. None says that the format keeps no image beside strokes.
+    New images are of the type `ending`, or `BARE`. None says that the format keeps no image beside strokes.
     """
 
     def prepare(number: int, drawing: Drawing) -> Drawing:
@@ -49,9 +52,9 @@ def prepared(
             angle = prompt_angle(drawing) if upright else 0
             ready = upright_ink(drawing, angle) if angle else drawing
             if framed:
-                ready = _with_image(ready, paper_image(ready, angle), ending)
+                ready = _with_image(ready, paper_image(ready, angle), ending, _UNFILTERED)
             elif pictured and not ready.image:
-                ready = _with_image(ready, cv2.bitwise_not(_drawn(ready)), ending)
+                ready = _with_image(ready, plain_picture(ready), ending, _UNFILTERED)
             elif ending is None and ready.strokes is not drawing.strokes:
                 ready = replace(ready, image=None)
             elif angle and ready.image:
@@ -61,16 +64,16 @@ def prepared(
             raise advised.at(drawing.source or f"drawing {number}") from None
         return ready
 
-    # OpenCV leaves the interpreter free, so batches are drawn while earlier ones are written.
+    # OpenCV frees the interpreter while it works on a screenshot, so those go to threads. On strokes its
+    # calls are so short that handing the interpreter over would cost more than they do.
     numbered = enumerate(drawings, 1)
-    waiting: deque[Future[list[Drawing]]] = deque()
     with ThreadPoolExecutor(_THREADS) as threads:
         while batch := list(islice(numbered, _BATCH)):
-            waiting.append(threads.submit(list, starmap(prepare, batch)))
-            if len(waiting) > _THREADS:
-                yield from waiting.popleft().result()
-        for future in waiting:
-            yield from future.result()
+            numbers, group = zip(*batch, strict=True)
+            if any(drawing.image for drawing in group):
+                yield from threads.map(prepare, numbers, group)
+            else:
+                yield from [*map(prepare, numbers, group)]
 
 
 def paper_image(drawing: Drawing, image_angle: float = 0) -> MatLike:
@@ -88,42 +91,77 @@ def paper_image(drawing: Drawing, image_angle: float = 0) -> MatLike:
         else:
             darkness = cv2.copyMakeBorder(cv2.min(ink.strength, ink.mask), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
             return _frame(upright_image(darkness, image_angle), max(ink.board.shape) / 8)
-    return _frame(_drawn(drawing), _INNER)
+    return _frame_strokes(clean(drawing.strokes))
 
 
-def grey_pixels(drawing: Drawing) -> NDArray[np.uint8]:
-    """The pixels of an image that `prepared` framed."""
-    return np.asarray(cv2.imdecode(np.frombuffer(drawing.image or b"", np.uint8), cv2.IMREAD_GRAYSCALE))
-
-
-def _drawn(drawing: Drawing) -> MatLike:
-    """The darkness of a plain picture of the strokes."""
+def plain_picture(drawing: Drawing) -> MatLike:
+    """The strokes in black on white, `(PICTURE_SIDE, PICTURE_SIDE)`."""
     strokes, size = clean(drawing.strokes), PICTURE_SIDE - 2 * MARGIN
-    corner = (PICTURE_SIDE - 1 - size * np.concatenate(strokes).max(axis=0)) / 2
-    canvas = np.zeros((PICTURE_SIDE, PICTURE_SIDE), np.uint8)
-    draw_strokes(canvas, [stroke * size + corner for stroke in strokes], [255], PEN, cv2.LINE_AA)
-    return canvas
+    corner = (PICTURE_SIDE - 1 - size * _extent(strokes)) / 2
+    return cv2.bitwise_not(_drawn(strokes, PICTURE_SIDE, size, corner))
+
+
+def bare_pixels(drawing: Drawing) -> NDArray[np.uint8]:
+    """The pixels of an image that `prepared` framed and left `BARE`."""
+    return np.frombuffer(drawing.image or b"", np.uint8).reshape(SIDE, SIDE)
+
+
+def _extent(strokes: Sequence[Stroke]) -> NDArray[np.float64]:
+    return np.asarray(np.concatenate(strokes).max(axis=0))
+
+
+def _drawn(
+    strokes: Sequence[Stroke], side: int, scale: float, corner: NDArray[np.float64] | float
+) -> MatLike:
+    """The darkness of lines about three pixels wide. OpenCV's own wide lines cost five times as much."""
+    canvas = np.zeros((side, side), np.uint8)
+    draw_strokes(canvas, [stroke * scale + corner for stroke in strokes], [255], 1)
+    return cv2.sepFilter2D(canvas, -1, _PEN, _PEN, borderType=cv2.BORDER_CONSTANT)
+
+
+def _centre_of_gravity(darkness: MatLike) -> tuple[float, float]:
+    moments = cv2.moments(darkness)
+    return moments["m10"] / moments["m00"], moments["m01"] / moments["m00"]
+
+
+def _frame_strokes(strokes: Sequence[Stroke]) -> MatLike:
+    """As `_frame`, but the ink is weighed and drawn again to fit twice the size, which is quick to shrink."""
+    width, height = _extent(strokes).tolist()
+    if width == height == 0:
+        return _finished(_drawn(strokes, _INNER, 1, _INNER // 2))
+    side, rim = 2 * _INNER, len(_PEN) // 2
+    middle, size = (side - 1) / 2, side - 1 - 2 * rim
+    x, y = ((place - rim) / size for place in _centre_of_gravity(_drawn(strokes, side, size, rim)))
+    scale = size / 2 / max(x, y, width - x, height - y)
+    return _finished(_drawn(strokes, side, scale, np.array([middle - x * scale, middle - y * scale])))
 
 
 def _frame(darkness: MatLike, dot_side: float) -> MatLike:
     """Crop to the smallest square about the centre of gravity, or for a lone dot to one of `dot_side`."""
     left, top, width, height = cv2.boundingRect(darkness)
     ink = darkness[top : top + height, left : left + width]
-    moments = cv2.moments(ink)
-    x, y = moments["m10"] / moments["m00"] + 0.5, moments["m01"] / moments["m00"] + 0.5
+    x, y = (place + 0.5 for place in _centre_of_gravity(ink))
     reach = max(x, y, width - x, height - y)
     if reach < dot_side / 10 and cv2.countNonZero(ink) > ink.size / 2:
         reach = dot_side / 2
     pads = [round(reach - inside) for inside in (y, height - y, x, width - x)]
     square = cv2.copyMakeBorder(ink, pads[0], pads[1], pads[2], pads[3], cv2.BORDER_CONSTANT)
+    return _finished(square)
+
+
+def _finished(square: MatLike) -> MatLike:
+    """The 64x64 image of a square of darkness."""
     shrinks = len(square) > _INNER
     small = cv2.resize(
         square, (_INNER, _INNER), interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR
     )
     # Shrinking fades a thin pen, so the darkest ink is made black.
-    full = cv2.convertScaleAbs(small, alpha=255 / (int(small.max()) or 1))
+    full = cv2.convertScaleAbs(small, alpha=255 / (cv2.norm(small, cv2.NORM_INF) or 1))
     return cv2.bitwise_not(cv2.copyMakeBorder(full, BORDER, BORDER, BORDER, BORDER, cv2.BORDER_CONSTANT))
 
 
-def _with_image(drawing: Drawing, pixels: MatLike, ending: str | None) -> Drawing:
-    return replace(drawing, image=cv2.imencode(ending or ".png", pixels)[1].tobytes())
+def _with_image(
+    drawing: Drawing, pixels: MatLike, ending: str | None, options: Sequence[int] = ()
+) -> Drawing:
+    image = pixels if ending == BARE else cv2.imencode(ending or ".png", pixels, options)[1]
+    return replace(drawing, image=image.tobytes())

@@ -99,8 +99,9 @@ def test_ink_that_runs_off_a_screenshot_gains_no_tail():
     assert np.count_nonzero(upright_screenshot(board, 45) < 128) == pytest.approx(400, rel=0.2)
 
 
-def test_the_image_is_framed_as_in_the_paper_and_comes_from_the_screenshot():
-    pixels = paper_image(Drawing(SHAPES["L"], trial(F, 0, shot=True).image))
+@pytest.mark.parametrize("drawing", [Drawing(SHAPES["L"], trial(F, 0, shot=True).image), Drawing(F)])
+def test_the_image_is_framed_as_in_the_paper_and_comes_from_any_screenshot(drawing):
+    pixels = paper_image(drawing)
     assert likeness(pixels, paper_image(Drawing(F))) > 0.9
     darkness = 255 - pixels
     assert pixels.shape == (64, 64)
