@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby, islice
+from itertools import chain, count, groupby, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import TextIO, TypeAlias
+from typing import TYPE_CHECKING, TextIO, TypeAlias
 
 import msgspec
 
@@ -16,6 +16,9 @@ from airglyph_capture.csv_cells import cell_text
 from airglyph_capture.text_formats import EXTRA_PREFIX, MILLISECONDS, quoted, scratch_database
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_POINTS, MAX_STROKES
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 MAX_TITLE_LINES = 100
 """Lines above the header."""
@@ -38,6 +41,7 @@ COLUMNS = {
 _SUFFIXES = ("", "id", "index", "idx", "number", "no", "name")
 _PEN_STATES = {"pen", "penup", "pendown", "penstate", "penstatus", "down", "button", "eos", "endofstroke"}
 _MAX_LEFT_OFF = 32
+_BATCH = 64
 _MAX_ROWS = MAX_POINTS + MAX_STROKES
 
 Row: TypeAlias = tuple[int, list[str]]
@@ -100,11 +104,11 @@ def rows_by_drawing(path: Path, header: Header) -> Iterator[list[list[Row]]]:
         scratch.executemany("INSERT INTO rows VALUES (?, ?)", ranked)
         decode = msgspec.msgpack.Decoder(list[Row]).decode
         for _, bodies in groupby(scratch.execute("SELECT * FROM rows ORDER BY rank, rowid"), itemgetter(0)):
-            runs, count = [], 0
+            runs, rows = [], 0
             for _, body in bodies:
                 runs.append(decode(body))
-                count += len(runs[-1])
-                if count > _MAX_ROWS:
+                rows += len(runs[-1])
+                if rows > _MAX_ROWS:
                     raise _too_many_rows().at(f"{path}, line {runs[0][0][0]}")
             yield runs
 
@@ -149,25 +153,47 @@ def _open(path: Path) -> TextIO:
 
 
 def _lines(file: TextIO, path: Path) -> Iterator[str]:
-    number = 0
-    try:
-        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH), ""), 1):
-            if len(line) == MAX_LINE_LENGTH:
-                message = f"the line is over the limit of {MAX_LINE_LENGTH:,} characters"
-                raise InputError(message, "too_large").at(f"{path}, line {number}")
-            yield line
-    except UnicodeDecodeError as error:
-        number += 1 + error.object.count(b"\n", 0, error.start)
-        message = 'the text is not UTF-8; in a spreadsheet, save it as "CSV UTF-8"'
-        raise InputError(message).at(f"{path}, line {number}") from None
+    return chain.from_iterable(_batches(file, path))
+
+
+def _batches(file: TextIO, path: Path) -> Iterator[list[str]]:
+    """Lines are checked many at a time, because a file has millions."""
+    lines = iter(partial(file.readline, MAX_LINE_LENGTH), "")
+    for first in count(1, _BATCH):
+        batch: list[str] = []
+        try:
+            batch += islice(lines, _BATCH)
+        except UnicodeDecodeError as error:
+            number = first + len(batch) + error.object.count(b"\n", 0, error.start)
+            message = 'the text is not UTF-8; in a spreadsheet, save it as "CSV UTF-8"'
+            raise InputError(message).at(f"{path}, line {number}") from None
+        if not batch:
+            return
+        if len(longest := max(batch, key=len)) == MAX_LINE_LENGTH:
+            message = f"the line is over the limit of {MAX_LINE_LENGTH:,} characters"
+            raise InputError(message, "too_large").at(f"{path}, line {first + batch.index(longest)}")
+        yield batch
+
+
+def _reader(file: TextIO, path: Path, header: Header) -> "Reader":
+    lines = islice(_lines(file, path), header.lines, None)
+    return csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
 
 
 def _are_adjacent(path: Path, header: Header) -> bool:
-    seen = set()
-    for name, _ in _runs(path, header):
-        if name in seen:
+    """Whether each drawing's rows are sure to lie together. What is wrong with a row is left to `_runs`."""
+    if "drawing" not in header.columns:
+        return True
+    with _open(path) as file:
+        cells = map(itemgetter(header.columns["drawing"]), filter(None, _reader(file, path, header)))
+        seen = set()
+        try:
+            for name, _ in groupby(filter(None, map(str.strip, cells))):
+                if name in seen:
+                    return False
+                seen.add(name)
+        except (csv.Error, IndexError):
             return False
-        seen.add(name)
     return True
 
 
@@ -177,8 +203,7 @@ def _runs(path: Path, header: Header) -> Iterator[tuple[str, list[Row]]]:
     cell, name = None, ""
     run: list[Row] = []
     with _open(path) as file:
-        lines = islice(_lines(file, path), header.lines, None)
-        reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
+        reader = _reader(file, path, header)
         line = header.lines
         try:
             for cells in reader:

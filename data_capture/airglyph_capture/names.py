@@ -1,10 +1,13 @@
 """Labels and writers, as every format reads them."""
 
 import math
+import re
 from typing import Any
 
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_LABEL_LENGTH
+
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def as_name(value: Any, key: str) -> str | None:
@@ -18,6 +21,6 @@ def as_name(value: Any, key: str) -> str | None:
     name = str(value)
     if len(name) > MAX_LABEL_LENGTH:
         raise InputError(f'"{key}" is over the limit of {MAX_LABEL_LENGTH} characters', "too_large")
-    if any(letter == "\0" or "\ud800" <= letter <= "\udfff" for letter in name):
+    if _UNSTORABLE.search(name):
         raise InputError(f'"{key}" holds a NUL or half of a surrogate pair', "bad_drawing")
     return name

@@ -55,9 +55,12 @@ def to_png(values: NDArray[Any]) -> bytes:
 
     Values from 0 to 1 and from 0 to 255 keep their levels, and any other range is stretched.
     """
-    file = io.BytesIO()
-    Image.fromarray(np.ascontiguousarray(_levels(values))).save(file, "PNG", compress_level=1)
-    return file.getvalue()
+    import cv2  # twice as quick as Pillow on a small image, and slow to import
+
+    levels = _levels(values)
+    if levels.ndim == 3:
+        levels = levels[:, :, [2, 1, 0, 3][: levels.shape[2]]]
+    return cv2.imencode(".png", levels)[1].tobytes()
 
 
 def stored_pixels(drawing: Drawing) -> NDArray[np.uint8]:
@@ -81,5 +84,6 @@ def _levels(values: NDArray[Any]) -> NDArray[np.uint8]:
         low, high = 0, 1
     elif low >= 0 and 32 <= high <= 255:
         low, high = 0, 255
-    levels: NDArray[np.float64] = (values.astype(np.float64) - low) / ((high - low) or 1) * 255
-    return np.asarray(np.rint(levels, out=levels).clip(0, 255), np.uint8)
+    levels: NDArray[np.float64] = np.subtract(values, low, dtype=np.float64)
+    levels *= 255 / ((high - low) or 1)
+    return np.asarray(np.rint(levels, out=levels).clip(0, 255, out=levels), np.uint8)

@@ -142,3 +142,10 @@ def test_any_damage_gives_an_input_error_or_the_same_drawing(tmp_path):
         except InputError:
             refused += 1
     assert refused > len(whole) / 20
+
+
+@pytest.mark.parametrize("colour", [(200, 100, 50), (200, 100, 50, 25)])
+def test_colours_keep_their_order(tmp_path, colour):
+    np.savez(tmp_path / "a.npz", images=np.full((1, 6, 6, len(colour)), colour, np.uint8))
+    (read,) = read_drawings(tmp_path / "a.npz")
+    assert Image.open(io.BytesIO(read.image)).getpixel((0, 0)) == colour
