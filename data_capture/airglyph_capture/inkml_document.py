@@ -43,6 +43,7 @@ class Element(msgspec.Struct, array_like=True, gc=False):
     `context` is the `contextRef` that it has or inherits from a group. Failing that, it is the number of
     the last top-level element before it to set the trace format, or 0.
     `holds_labels` and `holds_groups` speak of the ink within it, at any depth.
+    `is_definition` says that it lies in `<definitions>`, where ink counts only if a view shows it.
     """
 
     number: int
@@ -55,6 +56,7 @@ class Element(msgspec.Struct, array_like=True, gc=False):
     holds_labels: bool = False
     holds_groups: bool = False
     sets_format: bool = False
+    is_definition: bool = False
 
     @property
     def label(self) -> Scalar | None:
@@ -63,6 +65,10 @@ class Element(msgspec.Struct, array_like=True, gc=False):
     @property
     def id(self) -> str | None:
         return self.attributes.get("xml:id", self.attributes.get("id"))
+
+    @property
+    def is_hover(self) -> bool:
+        return self.attributes.get("type") == "penUp"
 
     @property
     def is_group(self) -> bool:
@@ -189,7 +195,9 @@ class _Parser:
         self._count += 1
         inherited = self._open[-1].context if len(self._open) > 1 else self._context
         context = attributes.get("contextRef") or inherited
-        self._open.append(Element(self._count, tag, self._expat.CurrentLineNumber, attributes, context))
+        element = Element(self._count, tag, self._expat.CurrentLineNumber, attributes, context)
+        element.is_definition = tag == "definitions" or (tag != "ink" and self._open[-1].is_definition)
+        self._open.append(element)
 
     def _end(self, name: str) -> None:
         text = "".join(self._text)

@@ -1,9 +1,9 @@
 """Finding the symbols of an InkML file, and the strokes of each."""
 
-import logging
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import TypeAlias
 
@@ -26,8 +26,6 @@ from airglyph_protocol.drawing import Drawing, Stroke, as_strokes
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_POINTS, MAX_STROKES
 
-_log = logging.getLogger(__name__)
-
 _TRACE_COST = 32
 _POSITION = re.compile(r"[1-9]\d{0,8}(:[1-9]\d{0,8})*", re.ASCII)
 
@@ -38,14 +36,15 @@ _Ink: TypeAlias = "tuple[Element, Stroke] | list[_Ink]"
 def read_inkml(path: Path) -> Iterator[Drawing | InputError]:
     """Each symbol's drawing or error. Raises `InputError` if the file is not InkML or is past a limit.
 
-    Traces that belong to no symbol are logged as a warning.
+    Traces that belong to no symbol come last, as one drawing with no label.
     """
     with scratch_database(path) as scratch:
         document = Document(path, scratch)
         try:
             reader = _Reader(path, document)
-            yield from reader.symbols(document.element(1), {})
-            reader.warn_of_strays()
+            root = document.element(1)
+            yield from reader.symbols(root, {})
+            yield from reader.leftovers(root)
         except TooMuchReuseError:
             message = f"its references repeat ink to over {MAX_REUSE} times the file's size"
             raise InputError(message, "too_large").at(str(path)) from None
@@ -79,17 +78,23 @@ class _Reader:
             ink = self._ink(element, unviewed=is_file) if labelled else self._ungrouped(element)
             if ink is not None and (ink or not is_file):
                 self._taken.update(trace.number for trace, _ in _traces(ink))
-                yield _drawing(ink, element, annotations, source)
+                yield _drawing(ink, element.label, annotations, source)
         except InputError as error:
             self._failed = True
             yield error.at(source)
 
-    def warn_of_strays(self) -> None:
-        """Silent after a bad symbol, whose traces are not known."""
+    def leftovers(self, root: Element) -> Iterator[Drawing | InputError]:
+        """The traces that no symbol took. Nothing after a bad symbol, whose traces are not known."""
         left = () if self._failed else self._document.traces_besides(self._taken)
-        if lines := [trace.line for trace in left if trace.attributes.get("type") != "penUp"]:
-            message = "%s, line %d: leaving out traces that are in no symbol's group (%d in this file)"
-            _log.warning(message, self._path, lines[0], len(lines))
+        drawn = (trace for trace in left if not trace.is_definition and not trace.is_hover)
+        if (first := next(drawn, None)) is None:
+            return
+        source = f"{self._path}, line {first.line} (the traces that are in no symbol's group)"
+        self._elements = self._points = self._depth = 0
+        try:
+            yield _drawing([*map(self._ink, chain([first], drawn))], None, root.annotations, source)
+        except InputError as error:
+            yield error.at(source)
 
     def _is_symbol_or_holds_one(self, element: Element) -> bool:
         if element.label is not None or element.holds_labels:
@@ -187,10 +192,10 @@ def _traces(ink: _Ink) -> Iterator[tuple[Element, Stroke]]:
             pending += reversed(part)
 
 
-def _drawing(ink: _Ink, element: Element, annotations: dict[str, Scalar], source: str) -> Drawing:
+def _drawing(ink: _Ink, label: Scalar | None, annotations: dict[str, Scalar], source: str) -> Drawing:
     strokes: list[list[Stroke]] = []
     for trace, points in _traces(ink):
-        if trace.attributes.get("type") == "penUp":
+        if trace.is_hover:
             continue
         continues = trace.attributes.get("continuation") in ("middle", "end")
         if continues and strokes and strokes[-1][0].shape[1] == points.shape[1]:
@@ -199,7 +204,7 @@ def _drawing(ink: _Ink, element: Element, annotations: dict[str, Scalar], source
             strokes.append([points])
     return Drawing(
         strokes=as_strokes([np.concatenate(pieces) for pieces in strokes]),
-        label=as_name(element.label, "label"),
+        label=as_name(label, "label"),
         writer=as_name(annotations.get("writer"), "writer"),
         extra={
             key.removeprefix(EXTRA_PREFIX): value

@@ -119,8 +119,8 @@ def test_the_innermost_labelled_groups_are_the_symbols_wherever_their_traces_sta
         <trace xml:id="b">2 2</trace><trace>9 9</trace>
         <annotation type="Writer"> w </annotation><annotation type="hand">L</annotation>"""
     drawings = read(body)
-    assert ink(drawings) == [("+", [[[2, 2]], [[1, 1]]]), ("1", [[[3, 3]]])]
-    assert [(drawing.writer, drawing.extra) for drawing in drawings] == [("w", {"hand": "L"})] * 2
+    assert ink(drawings) == [("+", [[[2, 2]], [[1, 1]]]), ("1", [[[3, 3]]]), (None, [[[9, 9]]])]
+    assert [(drawing.writer, drawing.extra) for drawing in drawings] == [("w", {"hand": "L"})] * 3
 
 
 def test_without_labels_each_group_is_a_drawing_and_so_is_the_rest(read):
@@ -264,12 +264,14 @@ def test_files_of_real_producers(producer, writer, strokes, labels):
     assert sum(len(drawing.strokes) for drawing in drawings) == strokes
 
 
-def test_traces_in_no_symbol_are_reported(read, caplog):
+def test_traces_in_no_symbol_are_kept_as_a_drawing_with_no_label(read):
     symbol = '<trace id="1">0 0</trace><trace type="penUp">1 1</trace>' + group("a", view("1"))
+    symbol += "<definitions><traceGroup><trace>9 9</trace></traceGroup></definitions>"
     assert ink(read(symbol)) == [("a", [[[0, 0]]])]
-    assert not caplog.messages
-    assert len(read(f"{symbol}\n<trace>2 2</trace>" + group("b", "<trace>3 3</trace>" + group("c", "")))) == 2
-    (message,) = caplog.messages
-    assert message.endswith(
-        "a.inkml, line 2: leaving out traces that are in no symbol's group (2 in this file)"
+    names = '<annotation type="truth">$ac$</annotation><annotation type="writer">w</annotation>'
+    drawings = read(
+        f"{names}{symbol}\n<trace>2 2</trace>" + group("b", "<trace>3 3</trace>" + group("c", ""))
     )
+    assert ink(drawings) == [("a", [[[0, 0]]]), ("c", []), (None, [[[2, 2]], [[3, 3]]])]
+    assert drawings[-1].writer == "w"
+    assert drawings[-1].source.endswith("a.inkml, line 2 (the traces that are in no symbol's group)")
