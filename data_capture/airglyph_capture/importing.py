@@ -4,6 +4,7 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,8 @@ from typing import Any, NamedTuple
 from airglyph_capture.database import storage_errors
 from airglyph_capture.dataset_rows import Row
 from airglyph_capture.datasets import Dataset, Role, check_name, open_dataset_file
+from airglyph_capture.names import as_name
+from airglyph_capture.pseudonyms import Pseudonyms
 from airglyph_protocol.drawing import Drawing
 
 _STAGE = """
@@ -33,22 +36,33 @@ def import_drawings(
     files: Iterable[Iterable[Drawing]],
     name: str,
     data_dir: str | Path | None = None,
+    writer_prefix: str = "",
 ) -> list[Imported]:
     """Add each file's drawings, in order, to the dataset `name`, which is made if need be.
 
     Everything is first read into a temporary database, so a bad file changes nothing, and a running study
     waits only for the copying. If anything is raised, the dataset is as it was.
+
+    `writer_prefix` goes before each writer's name. Raises `InputError` if two participants would share one.
     """
     check_name(name)
+    pseudonyms = Pseudonyms()
     with storage_errors(), closing(sqlite3.connect("", isolation_level=None)) as stage:
         stage.executescript(_STAGE)
         count = 0
         for count, drawings in enumerate(files, 1):
-            rows = ((count, row.digest(), *row) for row in map(Row.of, drawings))
+            named = pseudonyms.noting(_prefixed(drawings, writer_prefix) if writer_prefix else drawings)
+            rows = ((count, row.digest(), *row) for row in map(Row.of, named))
             stage.executemany("INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         with open_dataset_file(name, data_dir) as dataset, dataset.transaction():
             dataset.create()
+            pseudonyms.check_against(dataset)
             return [_merge(stage, file, dataset) for file in range(1, count + 1)]
+
+
+def _prefixed(drawings: Iterable[Drawing], prefix: str) -> Iterator[Drawing]:
+    for drawing in drawings:
+        yield replace(drawing, writer=drawing.writer and as_name(prefix + drawing.writer, "writer"))
 
 
 def _merge(stage: sqlite3.Connection, file: int, dataset: Dataset) -> Imported:

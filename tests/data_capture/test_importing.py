@@ -91,3 +91,42 @@ importing.import_drawings([[Drawing(image=bytes(5_000_000))]], "set")
     assert subprocess.run([sys.executable, "-c", code]).returncode == 9
     assert dataset_names() == []
     assert imported("a") == "a"
+
+
+def trials(study, time="10:00", numbers=(1, 2)):
+    facts = {"study": study, "attempt": 1, "time": time}
+    return [Drawing(writer="P01", extra=facts | {"trial": number}) for number in numbers]
+
+
+@pytest.mark.parametrize(
+    ("other", "cause"),
+    [(trials("b", numbers=(3, 4)), "the studies"), (trials("a", time="11:00"), "two runs of the study 'a'")],
+)
+def test_participants_of_two_studies_never_become_one_writer(other, cause):
+    with pytest.raises(InputError, match=f"'P01' names two people, from {cause}.* --writer-prefix"):
+        import_drawings([trials("a") + other], "set")
+    import_drawings([trials("a")], "set")
+    with pytest.raises(InputError, match=cause):
+        import_drawings([other], "set")
+    assert import_drawings([other], "set", writer_prefix="lab2-") == [(2, 0, 0)]
+    assert import_drawings([other], "set", writer_prefix="lab2-") == [(0, 2, 0)]
+    with open_dataset("set") as dataset:
+        dataset.withdraw("P01")
+        assert [drawing.writer for drawing in dataset.drawings()] == ["lab2-P01"] * 2
+
+
+def test_a_participant_who_has_drawn_nothing_yet_keeps_their_pseudonym():
+    with open_dataset("set", create=True) as dataset, dataset.transaction():
+        run = dataset.connection.execute
+        run("INSERT INTO editions VALUES (1, '')")
+        run("INSERT INTO writers VALUES ('P01')")
+        run("INSERT INTO participants (participant, edition, place, hand) VALUES ('P01', 1, 0, 'left')")
+    with pytest.raises(InputError, match="the studies 'a' and 'set'"):
+        import_drawings([trials("a")], "set")
+
+
+def test_a_study_that_grew_and_other_data_keep_their_writers():
+    import_drawings([trials("a")], "set")
+    assert import_drawings([trials("a", numbers=(1, 2, 3))], "set") == [(1, 2, 0)]
+    sessions = [[Drawing(writer="P01", extra={"study": number, "trial": 1})] for number in (1, 2)]
+    assert import_drawings(sessions, "set") == [(1, 0, 0)] * 2

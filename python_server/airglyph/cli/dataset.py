@@ -27,6 +27,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 def import_files(
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Files or folders of drawings.")],
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="The dataset to make or add to.")],
+    writer_prefix: Annotated[
+        str, typer.Option(metavar="TEXT", help="Put before each writer's name, to keep two studies apart.")
+    ] = "",
     data_dir: DataDirOption = None,
 ) -> None:
     """Add files to a dataset: all of them or none, and nothing twice."""
@@ -37,15 +40,17 @@ def import_files(
     with showing_progress():
         each = (track(read_drawings(file, data_dir), "Reading drawings") for file in files)
         try:
-            added, known, withdrawn = map(sum, zip(*import_drawings(each, name, data_dir), strict=True))
+            imported = import_drawings(each, name, data_dir, writer_prefix)
         except StorageError as error:
             advice = "The data folder and the temporary folder each need room for the drawings"
             raise StorageError(f"nothing was imported: {error}. {advice}") from None
+    added, known, withdrawn = map(sum, zip(*imported, strict=True))
     print(f"Added {_drawings(added)} to {name}.")
     if known:
         print(f"Left out {_drawings(known)} that it already had.")
     if withdrawn:
         print(f"Left out {_drawings(withdrawn)} by writers who have withdrawn.")
+        print("If these are other people of the same names, import the files with a --writer-prefix.")
 
 
 @dataset.command("export")
