@@ -15,14 +15,16 @@ from airglyph.ink.geometry import rotate
 from airglyph.ink.pixels import to_pixels
 from airglyph.libraries.fitting import fit_library, simulate
 from airglyph.libraries.library import load_library
-from airglyph.recognizers.methods import Method
+from airglyph.recognizers.methods import Method, Recipe
 from airglyph.recognizers.model_file import save_model
 from airglyph.server.running import running_server
 from airglyph_capture.boards import open_boards
 from airglyph_capture.database import default_data_dir
 from airglyph_capture.drawings import write_drawings
+from airglyph_capture.formats import Format
 from airglyph_protocol.board_client import BoardClient
 from airglyph_protocol.drawing import Drawing
+from airglyph_protocol.messages import Change
 from airglyph_protocol.study_client import StudyClient
 
 SVGS = {
@@ -98,6 +100,11 @@ def with_files_to_import(reader):
     write_drawings(drawn(72), "train.jsonl.gz")
     Path("more").mkdir()
     write_drawings(drawn(1, seed=2), "more/p07.inkml")
+
+
+@scene("docs/architecture.md")
+def inside_the_modules_that_it_names(reader):
+    reader.names.update(Recipe=Recipe, Format=Format, Change=Change)
 
 
 @scene("docs/quality.md")
