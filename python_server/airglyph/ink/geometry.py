@@ -11,13 +11,13 @@ from airglyph_protocol.drawing import Stroke
 
 def bounds(strokes: Sequence[Stroke]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The least and the greatest `x, y` of strokes that hold at least one point between them."""
-    points = np.concatenate([stroke[:, :2] for stroke in strokes])
-    return points.min(axis=0), points.max(axis=0)
+    axes = np.concatenate([stroke[:, :2] for stroke in strokes]).T.copy()  # rows reduce faster than columns
+    return axes.min(axis=1), axes.max(axis=1)
 
 
 def step_lengths(stroke: Stroke) -> NDArray[np.float64]:
     """The distance from each point to the next."""
-    return np.hypot(np.diff(stroke[:, 0]), np.diff(stroke[:, 1]))
+    return np.hypot(stroke[1:, 0] - stroke[:-1, 0], stroke[1:, 1] - stroke[:-1, 1])
 
 
 def ink_length(strokes: Sequence[Stroke]) -> float:

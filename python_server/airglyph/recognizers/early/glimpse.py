@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -32,9 +33,8 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, strokes: Sequence[Stroke]) -> Self:
-        low, high = bounds(strokes)
-        x, y = ((low + high) / 2).tolist()
-        return cls((x, y), float((high - low).max()))
+        (left, top), (right, bottom) = (corner.tolist() for corner in bounds(strokes))
+        return cls(((left + right) / 2, (top + bottom) / 2), max(right - left, bottom - top))
 
 
 class Glimpse(NamedTuple):
@@ -49,10 +49,12 @@ class Glimpse(NamedTuple):
     def of(cls, strokes: Sequence[Stroke], moving: bool) -> Self:
         ink = clean_in_place(strokes)
         box = Box.around(ink)
-        unit = [(stroke - box.centre) / (box.size or 1) for stroke in ink]
-        shrink = min(1.0, _LONGEST / (step_lengths(np.concatenate(unit)).sum() or 1))
-        points, starts = cloud.from_strokes([stroke * shrink for stroke in unit])
-        points /= shrink
+        unit = (np.concatenate(ink) - box.centre) / (box.size or 1)
+        shrink = min(1.0, _LONGEST / (step_lengths(unit).sum() or 1))
+        unit *= shrink
+        edges = pairwise(accumulate(map(len, ink), initial=0))
+        points, starts = cloud.from_strokes([unit[start:end] for start, end in edges])
+        points *= 1 / shrink
         framed = cloud.framed(points)
         centred = points - points.sum() / len(points)
         power, elongation = np.vdot(centred, centred).real, abs(np.dot(centred, centred))

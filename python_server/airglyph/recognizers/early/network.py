@@ -1,12 +1,12 @@
 """A kernel read-out on a sample of the training prefixes: a radial basis function network."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import blas, eigh
+from scipy.linalg import eigh
 
 from airglyph.recognizers.kernel_elm.blocked import Blocked
 from airglyph.recognizers.kernel_elm.encoder import in_poses
@@ -18,7 +18,7 @@ AXES = 128
 SHARPNESS = 0.5
 RIDGE = 0.05
 
-_BLOCK = 512
+_BLOCK = 2048
 _POSED_BLOCK = 64  # rows whose Gaussians stay in the processor's cache
 
 
@@ -75,15 +75,15 @@ class Network:
         """The network fitted to all rows and, if there are several folds, one fitted without each."""
         grams, moments = [], []
         for fold in range(folds.max() + 1):
-            gram = np.zeros((len(self.weights),) * 2, np.float32, order="F")
+            gram = np.zeros((len(self.weights),) * 2, np.float32)
             moment = np.zeros((len(self.weights), targets.shape[1]), np.float32)
             for rows in _blocks(np.flatnonzero(folds == fold), _BLOCK):
                 hidden = self._hidden_of(features[rows])
-                gram = blas.ssyrk(1.0, hidden.T, 1.0, gram, lower=True, overwrite_c=True)
+                gram += hidden.T @ hidden  # SciPy's BLAS has threads of its own, which fight NumPy's
                 moment += hidden.T @ targets[rows]
             grams.append(gram)
             moments.append(moment)
-        gram, moment = np.sum(grams, axis=0), np.sum(moments, axis=0)
+        gram, moment = reduce(np.add, grams), reduce(np.add, moments)
         others = [
             replace(self, weights=solve_gram(gram - own, moment - part, ridge))
             for own, part in zip(grams, moments, strict=True)

@@ -1,8 +1,6 @@
 """Training data: the beginnings of whole drawings, as a follower would have seen them."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from itertools import compress
 from typing import Any, Self
@@ -15,7 +13,8 @@ from airglyph.ink.geometry import ink_length
 from airglyph.progress import track
 from airglyph.recognizers.early.glimpse import Box, Glimpse, describe
 from airglyph.recognizers.early.trail import looks, schedule
-from airglyph.recognizers.kernel_elm.encoder import Encoder
+from airglyph.recognizers.kernel_elm.encoder import BATCH, Encoder
+from airglyph.recognizers.pipeline import pipelined
 from airglyph.recognizers.recognizer import batches
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.drawing import Drawing, Stroke
@@ -23,8 +22,6 @@ from airglyph_protocol.errors import InputError
 
 Choice = Callable[[int, NDArray[np.float64]], NDArray[np.bool_]]
 """From a drawing's number and the progress at each of its looks, to the looks that are kept."""
-
-_BATCH = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,18 +44,18 @@ class Prefixes:
 
         def glimpses() -> Iterator[Glimpse]:
             for number, drawing in enumerate(track(drawings, "Following drawings")):
-                ink = clean_in_place(strokes_of(drawing))
+                ink = _cleaned(drawing)
                 whole, total = Box.around(ink), ink_length(ink) or 1.0
                 due = schedule(drawing.strokes)
-                progress = np.minimum([length / total for length in due.values()], 1.0)
+                progress = np.minimum(np.fromiter(due.values(), np.float64) / total, 1.0)
                 for points, trail in looks(drawing.strokes, compress(due, choice(number, progress))):
                     glimpse, made = Glimpse.of(trail.strokes, moving), min(due[points] / total, 1.0)
-                    shift, size = np.subtract(whole.centre, glimpse.box.centre), glimpse.box.size or 1.0
-                    facts.append((number, made, *shift / size, whole.size / size, glimpse.straight))
+                    size = glimpse.box.size or 1.0
+                    shift = (complex(*whole.centre) - complex(*glimpse.box.centre)) / size
+                    facts.append((number, made, shift.real, shift.imag, whole.size / size, glimpse.straight))
                     yield glimpse
 
-        with ThreadPoolExecutor(os.cpu_count()) as workers:
-            rows = list(workers.map(lambda batch: describe(batch, encoder), batches(glimpses(), _BATCH)))
+        rows = list(pipelined(lambda batch: describe(batch, encoder), batches(glimpses(), BATCH)))
         if not rows:
             raise InputError("the drawings have too few points to be recognised before they end")
         table = np.array(facts, np.float32)
@@ -80,15 +77,20 @@ class Prefixes:
 
 def strokes_of(drawing: Drawing) -> Sequence[Stroke]:
     """Raises `InputError`, naming the drawing, if it is an image or has no ink."""
+    _cleaned(drawing)
+    return drawing.strokes
+
+
+def _cleaned(drawing: Drawing) -> list[Stroke]:
     try:
         if drawing.image is not None and not drawing.strokes:
             raise InputError("early recognition follows the pen, so it needs strokes, not an image")
-        clean_in_place(drawing.strokes)
+        return clean_in_place(drawing.strokes)
     except InputError as error:
         raise error.at(drawing.source) from None
-    return drawing.strokes
 
 
 def looks_at(progress: NDArray[np.float64], stages: NDArray[np.float64]) -> NDArray[np.bool_]:
     """True for the last look that comes no later than each of `stages`."""
-    return np.isin(np.arange(len(progress)), progress.searchsorted(stages, "right") - 1)
+    ended = progress.searchsorted(stages, "right")
+    return np.bincount(ended, minlength=len(progress) + 1)[1:] > 0

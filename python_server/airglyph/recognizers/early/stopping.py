@@ -64,13 +64,12 @@ class Stopping:
 def evidence(outputs: Matrix, means: Matrix) -> tuple[NDArray[np.intp], Vector]:
     """For each row, the best label and: its output, its rival's, their means, progress, its mean, and 1."""
     rows, best = np.arange(len(outputs)), outputs[:, :-1].argmax(axis=1)
-    others = np.arange(outputs.shape[1] - 1) != best[:, np.newaxis]
-    facts = np.ones((len(outputs), len(_USUAL_RULE)))
-    for column, values in enumerate((outputs, means)):
-        facts[:, 2 * column] = values[rows, best]
-        facts[:, 2 * column + 1] = (values[:, :-1] * others).max(axis=1)
-        facts[:, 4 + column] = values[:, -1]
-    return best, facts
+    both, facts = np.array([outputs, means]), np.ones((len(_USUAL_RULE), len(outputs)))
+    facts[0:4:2] = both[:, rows, best]
+    both[:, rows, best] = 0
+    facts[1:4:2] = both[:, :, :-1].max(axis=2)
+    facts[4:6] = both[:, :, -1]
+    return best, facts.T
 
 
 def learn_rule(

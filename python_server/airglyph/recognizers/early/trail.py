@@ -36,11 +36,10 @@ class Trail:
     def extend(self, points: ArrayLike, new_stroke: bool) -> None:
         self._lifted |= new_stroke
         fresh = np.atleast_2d(np.asarray(points, np.float64))[:, :2]
-        fresh = fresh[_usable(fresh)]
+        fresh = fresh.compress(_usable(fresh), axis=0)
         if not len(fresh) or len(self.strokes) > MAX_STROKES:
             return
-        before = fresh[:0] if self._lifted else self.strokes.pop()
-        self.strokes.append(np.concatenate([before, fresh]))
+        self.strokes.append(fresh if self._lifted else np.concatenate([self.strokes.pop(), fresh]))
         self.length += float(step_lengths(self.strokes[-1][-len(fresh) - 1 :]).sum())
         self._points += len(fresh)
         self._lifted = False
@@ -62,15 +61,18 @@ class Trail:
 
 def schedule(strokes: Sequence[Stroke], step: float = 0.0) -> dict[int, float]:
     """The looks at a drawing that arrives point by point: the ink's length by how many points have come."""
-    rule, due, passed, usable, length, count, seen = Trail(step), {}, 0, 0, 0.0, 0, (0.0, 0)
-    for stroke in strokes:
-        rows = np.flatnonzero(_usable(stroke[:, :2]))
-        count += bool(len(rows))
-        for row, move in zip(rows.tolist(), [0.0, *step_lengths(stroke[rows]).tolist()], strict=False):
-            usable, length = usable + 1, length + move
-            if rule.is_due(usable, length, count, seen):
-                due[passed + row + 1], seen = length, (length, count)
-        passed += len(stroke)
+    points = np.concatenate([np.empty((0, 2)), *(stroke[:, :2] for stroke in strokes)])
+    rows = _usable(points).nonzero()[0]
+    owners = np.arange(len(strokes)).repeat([len(stroke) for stroke in strokes])[rows]
+    moves = [0.0, *step_lengths(points[rows]).tolist()]
+    rule, due, length, count, last, seen = Trail(step), {}, 0.0, 0, -1, (0.0, 0)
+    for usable, (row, owner, move) in enumerate(zip(rows.tolist(), owners.tolist(), moves, strict=False), 1):
+        if owner == last:
+            length += move
+        else:
+            count, last = count + 1, owner
+        if rule.is_due(usable, length, count, seen):
+            due[row + 1], seen = length, (length, count)
     return due
 
 

@@ -16,6 +16,9 @@ SHIPPED = Path(__file__).with_name("encoder.onnx")
 SIZE = 256
 """The features are 32 filters, each in `POSES` poses."""
 
+BATCH = 16
+"""Pictures that are best encoded in one call."""
+
 _ORDERS = np.array([posed_maps(np.arange(SIZE).reshape(-1, POSES, 1, 1), p).ravel() for p in range(POSES)])
 
 
@@ -28,7 +31,7 @@ class Encoder:
     def __call__(self, pictures: NDArray[np.uint8]) -> Matrix:
         """Unit vectors of shape (n, SIZE) for pictures of shape (n, side, side). Any thread may call it."""
         features: Matrix = self._session.run(None, {"pictures": pictures[:, np.newaxis]})[0]
-        features /= np.sqrt(np.square(features).sum(axis=1, keepdims=True))
+        features /= np.sqrt(np.vecdot(features, features))[:, np.newaxis]
         return features
 
     def __reduce__(self) -> tuple[Any, ...]:

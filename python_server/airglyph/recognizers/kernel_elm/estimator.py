@@ -12,13 +12,13 @@ from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph.recognizers.kernel_elm import from_library, from_writers, views
 from airglyph.recognizers.kernel_elm.calibration import Calibration, familiarity, known_share
 from airglyph.recognizers.kernel_elm.encoder import shipped_encoder
-from airglyph.recognizers.kernel_elm.features import Features, Sketch
-from airglyph.recognizers.kernel_elm.kernel import few_at_a_time
+from airglyph.recognizers.kernel_elm.features import Features, Pictures, Sketch
 from airglyph.recognizers.kernel_elm.lessons import Lessons
 from airglyph.recognizers.kernel_elm.poses import POSES
 from airglyph.recognizers.kernel_elm.readout import Match, Readout
 from airglyph.recognizers.kernel_elm.views import VIEWS
 from airglyph.recognizers.methods import Turn
+from airglyph.recognizers.pipeline import pipelined
 from airglyph.recognizers.recognizer import Recognizer, described, labels_of
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.candidates import Candidate, Recognition
@@ -153,10 +153,8 @@ class KernelELMRecognizer(Recognizer):
         """Strokes and images may come mixed, so runs of one kind go through together."""
         moving = self.readout_.motion_coefficients is not None
         for has_motion, run in groupby(sketches, lambda sketch: moving and sketch.starts is not None):
-            alike = list(run)
-            features = Features.of(alike, self.encoder_, has_motion)
-            for rows in few_at_a_time(len(alike), len(self.readout_.labels), POSES):
-                yield from self._in_best_views(features[rows], alike[rows])
+            for readings in pipelined(self._in_best_views, Pictures.in_batches(run, has_motion)):
+                yield from readings
 
     def _compare(self, features: Features) -> list[_Reading]:
         outputs, cosines = self.readout_.compare(features)
@@ -186,12 +184,14 @@ class KernelELMRecognizer(Recognizer):
     def _best(self, reading: _Reading) -> float:
         return self._match(reading, int(reading.outputs.argmax())).likeness
 
-    def _in_best_views(self, features: Features, sketches: Sequence[Sketch]) -> list[_Reading]:
+    def _in_best_views(self, pictures: Pictures) -> list[_Reading]:
         """Where a drawing fits poorly as it lies, try it in each of the other views."""
+        features = pictures.encoded(self.encoder_)
         readings = self._compare(features)
         familiar = [self._best(reading) for reading in readings] if self.falls_back_.any() else []
         if poor := [row for row, value in enumerate(familiar) if value < _FALLBACK_BELOW]:
-            tilted = Features.of([sketches[row].turned(views.TILT) for row in poor], self.encoder_, False)
+            sketches = (pictures.sketches[row].turned(views.TILT) for row in poor)
+            tilted = Features.of(sketches, self.encoder_, moving=False)
             for row, shape in zip(poor, tilted.shapes, strict=True):
                 both = Features.of_shapes(np.array([features.shapes[row], shape]))
                 readings[row] = self._turned(readings[row], familiar[row], both) or readings[row]

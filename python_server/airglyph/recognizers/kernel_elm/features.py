@@ -1,9 +1,7 @@
 """From a drawing to what the kernel compares."""
 
 import math
-import os
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -15,13 +13,12 @@ from airglyph.ink import cloud
 from airglyph.ink.cloud import Cloud
 from airglyph.ink.tracing import strokes_or_centre_line
 from airglyph.recognizers.kernel_elm import motion
-from airglyph.recognizers.kernel_elm.encoder import Encoder
+from airglyph.recognizers.kernel_elm.encoder import BATCH, Encoder
 from airglyph.recognizers.kernel_elm.parities import Parities
+from airglyph.recognizers.pipeline import pipelined
 from airglyph.recognizers.recognizer import batches
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.drawing import Drawing
-
-_BATCH = 16
 
 
 class Sketch(NamedTuple):
@@ -42,32 +39,45 @@ class Sketch(NamedTuple):
         return self._replace(points=self.points * np.exp(1j * math.radians(degrees)))
 
 
+class Pictures(NamedTuple):
+    """A few sketches, ready for the encoder. `motions` are as in `Features`."""
+
+    sketches: Sequence[Sketch]
+    pixels: NDArray[np.uint8]
+    motions: Matrix
+
+    @classmethod
+    def in_batches(cls, sketches: Iterable[Sketch], moving: bool) -> Iterator[Self]:
+        for batch in batches(sketches, BATCH):
+            pixels = np.empty((len(batch), cloud.SIDE, cloud.SIDE), np.uint8)
+            motions = np.full((len(batch), (1 + motion.SIZE) * moving), np.nan, np.float32)
+            for row, (points, starts) in enumerate(batch):
+                framed = cloud.framed(points)
+                pixels[row] = cloud.picture(framed)
+                if moving and starts is not None:
+                    motions[row, 0] = math.log(len(starts) + 1)
+                    motions[row, 1:] = motion.motion_features(framed, starts)
+            yield cls(batch, pixels, motions)
+
+    def encoded(self, encoder: Encoder) -> "Features":
+        return Features(encoder(self.pixels), self.motions)
+
+
 @dataclass(frozen=True, eq=False)
 class Features:
-    """One row a drawing. `motions` has no columns unless asked for; the first is the log stroke count."""
+    """One row a drawing.
+
+    `motions` has no columns unless asked for. The first is the log stroke count, and an image has NaN.
+    """
 
     shapes: Matrix
     motions: Matrix
 
-    @classmethod
-    def of(cls, sketches: Iterable[Sketch], encoder: Encoder, moving: bool) -> Self:
-        """An image's motion is NaN. The encoder runs on other threads while ink is drawn on this one."""
-        motions: list[Matrix] = []
-
-        def pictures(batch: Sequence[Sketch]) -> NDArray[np.uint8]:
-            clouds = [cloud.framed(sketch.points) for sketch in batch]
-            rows = np.full((len(batch), (1 + motion.SIZE) * moving), np.nan, np.float32)
-            for row, framed, (_, starts) in zip(rows, clouds, batch, strict=True):
-                if moving and starts is not None:
-                    row[0], row[1:] = math.log(len(starts) + 1), motion.motion_features(framed, starts)
-            motions.append(rows)
-            return np.array([cloud.picture(framed) for framed in clouds])
-
-        if isinstance(sketches, Sequence) and len(sketches) <= _BATCH:
-            return cls(encoder(pictures(sketches)), motions[0])
-        with ThreadPoolExecutor(os.cpu_count()) as workers:
-            shapes = list(workers.map(encoder, map(pictures, batches(sketches, _BATCH))))
-        return cls(np.concatenate(shapes), np.concatenate(motions))
+    @staticmethod
+    def of(sketches: Iterable[Sketch], encoder: Encoder, moving: bool) -> "Features":
+        """The encoder runs on other threads while ink is drawn on this one."""
+        parts = list(pipelined(lambda batch: batch.encoded(encoder), Pictures.in_batches(sketches, moving)))
+        return Features(np.concatenate([p.shapes for p in parts]), np.concatenate([p.motions for p in parts]))
 
     @classmethod
     def of_shapes(cls, shapes: Matrix) -> Self:

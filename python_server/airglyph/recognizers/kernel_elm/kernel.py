@@ -6,8 +6,6 @@ pose alone makes it binding; in between, a turned match counts, but for less. Be
 strokes, part of the upright term depends on the pen's motion, and every term on the number of strokes.
 """
 
-from collections.abc import Iterator
-
 import cv2
 import numpy as np
 
@@ -20,8 +18,7 @@ SHAPE = 3.0
 MOTION = 1.2
 COUNT = 0.6
 
-_CACHED = 2**19  # cosines worked on at once
-_FEWEST_ROWS = 16
+_CACHED = 2**19  # cosines that stay in the processor's cache
 
 
 def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
@@ -29,12 +26,6 @@ def cosines(queries: Features, exemplars: Features, poses: int) -> Matrix:
     if poses == 1:
         return (queries.shapes @ exemplars.shapes.T)[:, np.newaxis]
     return exemplars.parities.cosines(queries.shapes)
-
-
-def few_at_a_time(queries: int, exemplars: int, poses: int) -> Iterator[slice]:
-    """Slices that cover the queries, so that the `cosines` of each stay in the processor's cache."""
-    height = max(_FEWEST_ROWS, _CACHED // (poses * exemplars))
-    return (slice(start, start + height) for start in range(0, queries, height))
 
 
 def closeness(cosines: Matrix, sharpness: float) -> Matrix:
@@ -46,8 +37,8 @@ def closeness(cosines: Matrix, sharpness: float) -> Matrix:
 
 def exponential(exponents: Matrix) -> Matrix:
     """It may overwrite `exponents`. OpenCV's takes a third of the time of NumPy's."""
-    rows = exponents.reshape(-1, exponents.shape[-1])
-    return np.asarray(cv2.exp(rows, rows), exponents.dtype).reshape(exponents.shape)
+    rows = np.asarray(exponents, np.float32).reshape(-1, exponents.shape[-1])
+    return np.asarray(cv2.exp(rows, rows), np.float32).reshape(exponents.shape)
 
 
 def kernel(cosines: Matrix, queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
@@ -81,7 +72,10 @@ def trimmed(weights: Matrix) -> Matrix:
 def kernel_matrix(queries: Features, exemplars: Features, weights: Matrix) -> Matrix:
     """`kernel` for any number of queries, a few at a time."""
     matrix = np.empty((len(queries), len(exemplars)), np.float32)
-    for rows in few_at_a_time(len(queries), len(exemplars), len(weights)):
-        block = queries[rows]
-        matrix[rows] = kernel(cosines(block, exemplars, len(weights)), block, exemplars, weights)
+    height = max(16, _CACHED // (len(weights) * len(exemplars)))
+    for start in range(0, len(queries), height):
+        block = queries[start : start + height]
+        matrix[start : start + height] = kernel(
+            cosines(block, exemplars, len(weights)), block, exemplars, weights
+        )
     return matrix
