@@ -131,4 +131,4 @@ def _evenly(line: Stroke) -> Values:
     points = line.view(np.complex128)[:, 0]  # so that one call interpolates both axes
     along = np.zeros(len(points))
     np.abs(points[1:] - points[:-1]).cumsum(out=along[1:])
-    return np.interp(_STOPS * along[-1], along, points).view(np.float64)
+    return np.asarray(np.interp(_STOPS * along[-1], along, points)).view(np.float64)

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from airglyph.ink.geometry import spread, step_lengths
 from airglyph_protocol.drawing import Stroke
@@ -95,14 +96,14 @@ def _likeliest_legs(points: Stroke) -> Iterator[tuple[list[int], tuple[int, ...]
     across.cumsum(axis=1, out=sums[:, 1:])
     (across**2).cumsum(axis=1, out=squares[:, 1:])
 
-    def scatter(first: slice, last: slice, count: Stroke) -> Stroke:
+    def scatter(first: slice, last: slice, count: ArrayLike) -> Stroke:
         """By axis, first point and last point."""
         total = sums[:, None, last] - sums[:, first, None]
         return np.asarray(squares[:, None, last] - squares[:, first, None] - total**2 / count)
 
     bends, after_bends = slice(2, _POINTS - 2), slice(3, _POINTS - 1)
-    head = scatter(slice(1), after_bends, _BENDS + 1.0)[:, 0]
-    tail = scatter(bends, slice(_POINTS, None), _POINTS - _BENDS[:, None].astype(float))[..., 0]
+    head = scatter(slice(1), after_bends, _BENDS + 1)[:, 0]
+    tail = scatter(bends, slice(_POINTS, None), _POINTS - _BENDS[:, None])[..., 0]
     axis, bend = divmod(int((head + tail[::-1]).argmin()), len(_BENDS))
     yield [0, bend + 2, _POINTS - 1], (axis, 1 - axis)
 

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from airglyph.server.service import Service, Transport
     from airglyph_capture.recording import Recorder
 
+_M_ARENA_MAX = -8
 _SWITCH_INTERVAL_S = 0.0005  # the loop waits this long for a busy worker after every system call
 
 PortOption = Annotated[
@@ -93,6 +94,7 @@ def serving(
     from airglyph_capture.database import default_data_dir
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    _share_one_heap()
     _on_stop_signals(_interrupt)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         folder = data_dir or default_data_dir()
@@ -102,6 +104,15 @@ def serving(
             web_port = 0  # a throwaway server leaves the usual port to the one that people have bookmarked
         ports = stack.enter_context(Ports(port, web_port, credentials.tls if credentials else None))
         yield Venue(ports, credentials, gate, folder), stack
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that stays at its peak, so memory would creep as workers take turns."""
+    import ctypes
+    import platform
+
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _on_stop_signals(action: Callable[[], None]) -> None:

@@ -31,7 +31,7 @@ class Stream(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._transport: asyncio.Transport | None = None
         self._pending = bytearray()
-        self._held = self._due = self._paused = self._lost = self._cut = self._ended = False
+        self._held = self._due = self._paused = self._lost = self._cut = self._ended = self._tls = False
 
     @property
     def closed(self) -> bool:
@@ -44,7 +44,7 @@ class Stream(asyncio.Protocol):
 
     @property
     def unread_bytes(self) -> int:
-        return self._transport.get_write_buffer_size() if self._transport and not self.closed else 0
+        return transport.get_write_buffer_size() if (transport := self._usable()) else 0
 
     def write(self, data: bytes) -> bool:
         if self.unread_bytes > quotas.MAX_UNREAD_BYTES:
@@ -66,15 +66,16 @@ class Stream(asyncio.Protocol):
 
     def abort(self) -> None:
         self._pending.clear()
-        if self._transport and not self.closed:
-            self._transport.abort()
+        if transport := self._usable():
+            transport.abort()
         else:
-            with suppress(OSError):  # in its TLS handshake, which this makes fail; or closed already
+            with suppress(OSError):  # in its TLS handshake, which this makes fail; or closing already
                 self._socket.shutdown(socket.SHUT_RDWR)
         self._cut = True
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._tls = transport.get_extra_info("ssl_object") is not None
         self.inner.connection_made(transport)
 
     def data_received(self, data: bytes) -> None:
@@ -86,6 +87,13 @@ class Stream(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._lost = True
         self._feed_soon()
+
+    def _usable(self) -> asyncio.Transport | None:
+        """A TLS transport raises on any use once it has been closed twice, as aiohttp does it."""
+        transport = self._transport
+        if transport is None or self.closed or (self._tls and transport.is_closing()):
+            return None
+        return transport
 
     def _feed_soon(self) -> None:
         if not self._due and not self._ended and (self._lost or self._pending):
@@ -111,10 +119,10 @@ class Stream(asyncio.Protocol):
             self.inner.connection_lost(None)
 
     def _steer(self) -> None:
-        if not self._transport or self._lost or self.closed:
+        if self._lost or not (transport := self._usable()):
             return
         if self._pending:
-            self._transport.pause_reading()
+            transport.pause_reading()
         elif self._paused:
-            self._transport.resume_reading()
+            transport.resume_reading()
         self._paused = bool(self._pending)

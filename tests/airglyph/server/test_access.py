@@ -183,6 +183,16 @@ def test_a_stranger_has_little_time_even_if_it_never_shakes_hands(lan, carrier, 
     assert member.ask("recognize", strokes=INK) == "candidates"
 
 
+def test_a_browser_that_is_slow_to_end_its_tls_does_not_stop_the_watch_on_strangers(lan, monkeypatch):
+    leaver = lan.signed_in("websocket")
+    leaver.write(leaver.header(0, first=0x88))
+    assert leaver.is_cut_off()
+    monkeypatch.setattr(quotas, "STRANGER_S", 0.6)  # several sweeps
+    stranger = lan.connect("zmtp")
+    stranger.socket.settimeout(5)
+    assert stranger.is_cut_off()
+
+
 def test_only_a_whole_probe_is_answered(lan):
     with socket.socket(type=socket.SOCK_DGRAM) as headset:
         headset.settimeout(10)
