@@ -28,7 +28,7 @@ def pipelined(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
     if len(first) < 2:
         yield from map(work, first)
         return
-    with _blas_on_one_thread(), ThreadPoolExecutor(_WORKERS) as workers:
+    with blas_on_one_thread(), ThreadPoolExecutor(_WORKERS) as workers:
         started: deque[Future[R]] = deque()
         for item in chain(first, remaining):
             started.append(workers.submit(work, item))
@@ -39,8 +39,11 @@ def pipelined(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
 
 
 @contextmanager
-def _blas_on_one_thread() -> Iterator[None]:
-    """BLAS's threads would spin on the workers' cores. The limit is the process's: one caller sets it."""
+def blas_on_one_thread() -> Iterator[None]:
+    """For small products, between which BLAS's other threads would only spin on cores that have work.
+
+    The limit is the whole process's, so only the first of several callers at once sets it.
+    """
     if not _limiting.acquire(blocking=False):
         yield
         return

@@ -18,7 +18,7 @@ from airglyph.recognizers.kernel_elm.poses import POSES
 from airglyph.recognizers.kernel_elm.readout import Match, Readout
 from airglyph.recognizers.kernel_elm.views import VIEWS
 from airglyph.recognizers.methods import Turn
-from airglyph.recognizers.pipeline import pipelined
+from airglyph.recognizers.pipeline import blas_on_one_thread, pipelined
 from airglyph.recognizers.recognizer import Recognizer, described, labels_of
 from airglyph.recognizers.ridge import Matrix
 from airglyph_protocol.candidates import Candidate, Recognition
@@ -68,6 +68,7 @@ class KernelELMRecognizer(Recognizer):
     def __init__(self, turn: str = "auto") -> None:
         self.turn = turn
 
+    @blas_on_one_thread()
     def taught(self, lessons: Sequence[Drawing]) -> Self:
         if not lessons:
             return self
