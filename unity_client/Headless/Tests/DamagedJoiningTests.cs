@@ -36,6 +36,10 @@ namespace Airglyph.Wire.Tests
             Assert.That(JoinLink.Read(link)?.Address, Is.EqualTo(address));
 
         [Test]
+        public void A_link_never_gives_an_empty_host() => Assert.That(
+            JoinLink.Read($"https://19\0\0\0\ufffd{new string('W', 76)}@{new string('W', 224)}2.7:8555/#code=7Q01MXFB2R")?.Address, Is.Not.EqualTo(":5555"));
+
+        [Test]
         public void A_damaged_profile_is_refused_or_read_and_never_overwritten()
         {
             const string Keyed = "airglyph-profile 1\n00112233445566778899aabbccddeeff\n";

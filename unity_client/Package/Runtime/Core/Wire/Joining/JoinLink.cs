@@ -24,9 +24,9 @@ namespace Airglyph.Wire
         /// <summary>Reads https://HOST:WEBPORT/#code=CODE&amp;port=PORT&amp;pin=HEX, or gives null.</summary>
         public static JoinLink Read(string text)
         {
-            // Mono's Uri accepts some fragments that it then throws on, and hosts with a space that would split a profile's line.
+            // Mono's Uri accepts some fragments that it then throws on, and hosts that are empty or would split a profile's line.
             string[] parts = (text ?? "").Trim().Split('#', 2);
-            if (!Uri.TryCreate(parts[0], UriKind.Absolute, out Uri uri) || uri.Scheme != Uri.UriSchemeHttps || uri.Host.Any(char.IsWhiteSpace))
+            if (!Uri.TryCreate(parts[0], UriKind.Absolute, out Uri uri) || uri.Scheme != Uri.UriSchemeHttps || !Regex.IsMatch(uri.Host, @"\A\S+\z"))
                 return null;
             string Field(string key) => parts.ElementAtOrDefault(1)?.Split('&').Select(field => field.Split('=', 2))
                 .Where(pair => pair[0] == key).Select(pair => Uri.UnescapeDataString(pair.ElementAtOrDefault(1) ?? "")).LastOrDefault();
