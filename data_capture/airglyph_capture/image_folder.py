@@ -7,10 +7,12 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from airglyph_capture.atomic import draft_folder, move_into_place
+from airglyph_capture.background import consume_in_background
 from airglyph_capture.csv_table import read_header
 from airglyph_capture.folder_index import (
     INDEX_NAME,
@@ -34,6 +36,7 @@ _SIGNATURES = re.compile(
     rb"(?P<jpg>\xff\xd8)|(?P<bmp>BM)|(?P<gif>GIF8)|(?P<tif>II\*|MM\0)|(?P<webp>RIFF)|(?P<ppm>P[1-6])"
 )
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_FILES_A_BATCH = 64
 
 
 class _Found(NamedTuple):
@@ -84,7 +87,8 @@ def write_folder(drawings: Iterable[Drawing], folder: Path, labels: Iterable[str
     """
     index = Index()
     waiting: dict[str, Path] = {}
-    with new_folder(folder) as draft:
+
+    def files(draft: Path) -> Iterator[tuple[str, bytes]]:
         for number, drawing in enumerate(drawings, 1):
             if not drawing.image:
                 raise InputError("it has no image; `airglyph dataset export` draws one").at(drawing.source)
@@ -93,8 +97,12 @@ def write_folder(drawings: Iterable[Drawing], folder: Path, labels: Iterable[str
                 waiting[drawing.label].mkdir()
             kind = signature.lastgroup if (signature := _SIGNATURES.match(drawing.image)) else "png"
             name = f"{number:06}{f'-{safe_name(drawing.writer)}' if drawing.writer else ''}.{kind}"
-            _write_new(f"{waiting.get(drawing.label or '', draft)}{os.sep}{name}", drawing.image)
             index.images[name] = ImageRecord(drawing.writer, scalar_extras(drawing))
+            yield f"{waiting.get(drawing.label or '', draft)}{os.sep}{name}", drawing.image
+
+    with new_folder(folder) as draft:
+        each = files(draft)
+        consume_in_background(_write_new, iter(lambda: list(islice(each, _FILES_A_BATCH)), []))
         names = folder_names([*labels, *waiting])
         for label in sorted(waiting):
             waiting[label].rename(draft / names[label])
@@ -119,12 +127,13 @@ def new_folder(folder: Path) -> Iterator[Path]:
             move_into_place(draft, folder)
 
 
-def _write_new(path: str, content: bytes) -> None:
-    """`Path.write_bytes` with half its system calls, which are most of the cost of a small file."""
-    with io.FileIO(path, "x") as file:
-        rest = memoryview(content)
-        while rest:
-            rest = rest[file.write(rest) :]
+def _write_new(files: Iterable[tuple[str, bytes]]) -> None:
+    """Unbuffered, which halves the system calls that are most of the cost of a small file."""
+    for path, content in files:
+        with io.FileIO(path, "x") as file:
+            rest = memoryview(content)
+            while rest:
+                rest = rest[file.write(rest) :]
 
 
 def _files(

@@ -8,12 +8,12 @@ import math
 import struct
 import zlib
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
+from airglyph_capture.background import consume_in_background
 from airglyph_capture.pixel_arrays import check_count, check_unpacked_size
 from airglyph_protocol.errors import InputError
 
@@ -210,12 +210,7 @@ def append_singles(file: BinaryIO, name: str, page: tuple[int, int], runs: Itera
         checksum, size = zlib.adler32(data, checksum), size + len(data)
         file.write(deflater.compress(data))
 
-    with ThreadPoolExecutor(1) as thread:
-        packing = thread.submit(pack, b"")
-        for run in runs:
-            packing.result()
-            packing = thread.submit(pack, run.astype(np.float32, copy=False).tobytes())
-        packing.result()
+    consume_in_background(pack, (run.astype(np.float32, copy=False).tobytes() for run in runs))
     head = _singles_head(name, (*page, size // 4 // math.prod(page)))
     pack(bytes(size % 8))
     file.write(deflater.flush() + _joined_adler32(zlib.adler32(head), checksum, size).to_bytes(4, "big"))
