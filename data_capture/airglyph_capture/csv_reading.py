@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, groupby, pairwise
+from functools import cache
+from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from unicodedata import normalize
 
@@ -15,7 +16,6 @@ from airglyph_capture.text_formats import quoted
 from airglyph_protocol.drawing import Drawing, Stroke, as_strokes
 from airglyph_protocol.errors import InputError
 
-_COUNTING = tuple(map(str, range(1, 2001)))
 _OCCASION = re.compile(
     r"(session|block|trial|repetition|rep|attempt|take|file)(id|index|idx|number|no|name)?"
 )
@@ -26,11 +26,15 @@ def read_csv(path: Path) -> Iterator[Drawing | InputError]:
     header = read_header(path)
     numbers = Numbers(header.delimiter)
     for runs in rows_by_drawing(path, header):
-        lines, cells = zip(*chain.from_iterable(runs), strict=True)
-        edges = [0, *accumulate(map(len, runs))]
+        lines, cells = runs[0]
+        edges = [0, *accumulate(len(run.lines) for run in runs)]
+        for run in runs[1:]:
+            lines += run.lines
+            cells += run.cells
+        table = [cells[column :: header.width] for column in range(header.width)]
         source = f"{path}, line {lines[0]}"
         try:
-            yield _drawing(list(zip(*cells, strict=True)), edges, header, numbers, source)
+            yield _drawing(table, edges, header, numbers, source)
         except CellError as error:
             yield error.at(f"{path}, line {lines[error.index % len(lines)]}")
         except InputError as error:
@@ -38,7 +42,7 @@ def read_csv(path: Path) -> Iterator[Drawing | InputError]:
 
 
 def _drawing(
-    table: list[tuple[str, ...]], edges: list[int], header: Header, numbers: Numbers, source: str
+    table: list[list[str]], edges: list[int], header: Header, numbers: Numbers, source: str
 ) -> Drawing:
     """`table` is by column. `edges` bound the runs of rows that are neighbours in the file."""
     columns = {name: table[index] for name, index in header.columns.items()}
@@ -71,9 +75,9 @@ def _name(cells: Sequence[str], column: str) -> str | None:
 
 
 def _strokes(
-    columns: dict[str, tuple[str, ...]], edges: list[int], numbers: Numbers, milliseconds: float
+    columns: dict[str, list[str]], edges: list[int], numbers: Numbers, milliseconds: float
 ) -> list[Stroke]:
-    x, y, t = columns["x"], columns["y"], columns.get("t", ())
+    x, y, t = columns["x"], columns["y"], columns.get("t", [])
     timed = any(t)
     points = numbers.read(x + y + t if timed else x + y).reshape(-1, len(x)).T
     if timed and milliseconds != 1:
@@ -121,8 +125,16 @@ def _by_time(rows: Sequence[int], points: Stroke) -> Sequence[int]:
     return [rows[index] for index in np.argsort(times, kind="stable")]
 
 
-def _by_point(rows: Sequence[int], numbering: tuple[str, ...]) -> Sequence[int]:
-    if isinstance(rows, range) and numbering[rows.start : rows.stop] == _COUNTING[: len(rows)]:
+@cache
+def _counting(bits: int) -> list[str]:
+    return [str(number) for number in range(1, 2**bits)]
+
+
+def _by_point(rows: Sequence[int], numbering: list[str]) -> Sequence[int]:
+    if (
+        isinstance(rows, range)
+        and numbering[rows.start : rows.stop] == _counting(len(rows).bit_length())[: len(rows)]
+    ):
         return rows
     by_number: dict[float, int] = {}
     for index in rows:

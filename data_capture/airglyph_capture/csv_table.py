@@ -8,7 +8,7 @@ from functools import partial
 from itertools import chain, count, groupby, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 import msgspec
 
@@ -44,8 +44,12 @@ _MAX_LEFT_OFF = 32
 _BATCH = 64
 _MAX_ROWS = MAX_POINTS + MAX_STROKES
 
-Row: TypeAlias = tuple[int, list[str]]
-"""A line number and as many cells as the header has."""
+
+class Run(NamedTuple):
+    """Neighbouring rows of one drawing: their line numbers, and the header's width of cells for each."""
+
+    lines: list[int]
+    cells: list[str]
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ def read_header(path: Path) -> Header:
     raise InputError(message).at(str(path))
 
 
-def rows_by_drawing(path: Path, header: Header) -> Iterator[list[list[Row]]]:
+def rows_by_drawing(path: Path, header: Header) -> Iterator[list[Run]]:
     """Each drawing's runs of neighbouring rows, in the order of its first row. Sorts on disk if it must."""
     if _are_adjacent(path, header):
         yield from ([rows] for _, rows in _runs(path, header))
@@ -102,14 +106,14 @@ def rows_by_drawing(path: Path, header: Header) -> Iterator[list[list[Row]]]:
             for name, rows in _runs(path, header)
         )
         scratch.executemany("INSERT INTO rows VALUES (?, ?)", ranked)
-        decode = msgspec.msgpack.Decoder(list[Row]).decode
+        decode = msgspec.msgpack.Decoder(Run).decode
         for _, bodies in groupby(scratch.execute("SELECT * FROM rows ORDER BY rank, rowid"), itemgetter(0)):
             runs, rows = [], 0
             for _, body in bodies:
                 runs.append(decode(body))
-                rows += len(runs[-1])
+                rows += len(runs[-1].lines)
                 if rows > _MAX_ROWS:
-                    raise _too_many_rows().at(f"{path}, line {runs[0][0][0]}")
+                    raise _too_many_rows().at(f"{path}, line {runs[0].lines[0]}")
             yield runs
 
 
@@ -197,11 +201,12 @@ def _are_adjacent(path: Path, header: Header) -> bool:
     return True
 
 
-def _runs(path: Path, header: Header) -> Iterator[tuple[str, list[Row]]]:
+def _runs(path: Path, header: Header) -> Iterator[tuple[str, Run]]:
     """Neighbouring rows of one drawing, with its name. Blank rows are passed over."""
     width, column = header.width, header.columns.get("drawing")
     cell, name = None, ""
-    run: list[Row] = []
+    lines: list[int] = []
+    run: list[str] = []
     with _open(path) as file:
         reader = _reader(file, path, header)
         line = header.lines
@@ -217,11 +222,12 @@ def _runs(path: Path, header: Header) -> Iterator[tuple[str, list[Row]]]:
                         if not cell.strip():
                             raise _RowError("the row does not say which drawing it belongs to")
                         if run and cell.strip() != name:
-                            yield name, run
-                            run = []
+                            yield name, Run(lines, run)
+                            lines, run = [], []
                         name = cell.strip()
-                run.append((line + 1, cells))
-                if len(run) > _MAX_ROWS:
+                lines.append(line + 1)
+                run += cells
+                if len(lines) > _MAX_ROWS:
                     raise _too_many_rows()
                 line = header.lines + reader.line_num
         except csv.Error as error:
@@ -230,7 +236,7 @@ def _runs(path: Path, header: Header) -> Iterator[tuple[str, list[Row]]]:
         except _RowError as error:
             raise error.at(f"{path}, line {line + 1}") from None
     if run:
-        yield name, run
+        yield name, Run(lines, run)
 
 
 def _fitted(cells: list[str], header: Header) -> list[str]:
