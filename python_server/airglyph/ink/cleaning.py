@@ -60,7 +60,7 @@ def _symbol_points(strokes: Sequence[Stroke]) -> tuple[NDArray[np.float64], NDAr
         np.concatenate(pieces, out=axes.T)
 
     if not (pieces and np.abs(axes).max() <= _HUGE):  # as NaN is not
-        axes, edges = _keep(axes, edges, np.isfinite(axes).all(axis=0))
+        axes, edges = _keep(axes, edges, np.isfinite(axes[0]) & np.isfinite(axes[1]))
         if not axes.size:
             raise InputError("the drawing is empty: it has no point with a finite x and y", "empty_drawing")
         if np.abs(axes).max() > _HUGE:
