@@ -1,13 +1,15 @@
 """One measured number, and ways to take it."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 T = TypeVar("T")
+
+_MOST_GROWTH = 15  # for ten times the input, with room for a sort and for noise
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,29 @@ class Figure:
     def missed(self) -> bool:
         too_high = self.at_most is not None and self.value > self.at_most
         return too_high or (self.at_least is not None and self.value < self.at_least)
+
+
+class Cost(NamedTuple):
+    """`megabytes` is the peak resident memory of the whole process that did the work."""
+
+    seconds: float
+    megabytes: float
+
+
+def sizes_around(usual: int, least: int = 1) -> tuple[int, int, int]:
+    """Small input, usual input and ten times that."""
+    return max(least, usual // 10), usual, 10 * usual
+
+
+def by_size(name: str, unit: str, costs: Mapping[int, Cost]) -> Iterator[Figure]:
+    """Time and memory for each number of `unit`, and how much longer the largest took than the usual."""
+    for size, (seconds, megabytes) in costs.items():
+        case = f"{name}, {size:,} {unit}" if unit else name
+        yield Figure(case, 1000 * seconds, "ms")
+        yield Figure(f"{case}, peak memory", megabytes, "MB")
+    if len(costs) > 1:
+        *_, usual, largest = costs.values()
+        yield Figure(f"{name}, growth", largest.seconds / usual.seconds, "x", at_most=_MOST_GROWTH)
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:

@@ -9,8 +9,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Event, Thread
 
 import psutil
+
+from airglyph.evaluation.bench.figure import Cost
 
 _COMMAND = (sys.executable, "-m", "airglyph")
 
@@ -23,17 +26,46 @@ class Served:
     seconds_to_ready: float
 
 
-def run_command(*arguments: object) -> tuple[float, float]:
-    """Seconds and peak resident megabytes (sampled every 5 ms) of one `airglyph` command."""
-    started, peak = time.perf_counter(), 0.0
-    with subprocess.Popen([*_COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
-        while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, resident_megabytes(process.pid))
-            time.sleep(0.005)
+def run_command(*arguments: object, cache: Path | None = None) -> Cost:
+    """One `airglyph` command, from start to exit. `cache` stands in for the user's cache folder."""
+    started = time.perf_counter()
+    with (
+        subprocess.Popen(
+            [*_COMMAND, *map(str, arguments)],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            env=_environment(cache),
+            encoding="utf-8",
+            errors="replace",
+        ) as process,
+        sampling_memory(process.pid) as samples,
+    ):
+        _, complaint = process.communicate()
     if process.returncode:
-        raise ChildProcessError(f"airglyph {arguments[0]} ended with status {process.returncode}")
-    return time.perf_counter() - started, peak
+        raise ChildProcessError(
+            f"airglyph {arguments[0]} ended with status {process.returncode}: {complaint}"
+        )
+    return Cost(time.perf_counter() - started, max(samples))
+
+
+@contextmanager
+def sampling_memory(pid: int) -> Iterator[list[float]]:
+    """A list that gains the process's resident megabytes every 5 ms, until the block ends."""
+    samples, done = [0.0], Event()
+
+    def sample() -> None:
+        with suppress(psutil.Error):
+            samples.append(resident_megabytes(pid))
+            while not done.wait(0.005):
+                samples.append(resident_megabytes(pid))
+
+    sampler = Thread(target=sample)
+    sampler.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        sampler.join()
 
 
 def resident_megabytes(pid: int) -> float:
@@ -43,17 +75,15 @@ def resident_megabytes(pid: int) -> float:
 
 
 @contextmanager
-def serving(*arguments: object, cache: Path | None = None) -> Iterator[Served]:
-    """`airglyph serve` on a free port and with empty boards, from its ready line to the end of the block."""
-    environment = os.environ | ({"AIRGLYPH_CACHE": str(cache)} if cache else {})
-    command = [*_COMMAND, "serve", "--port", "0", *map(str, arguments)]
+def serving(*arguments: object, cache: Path | None = None, command: str = "serve") -> Iterator[Served]:
+    """A server on a free port and with empty boards, from its ready line to the end of the block."""
     started = time.perf_counter()
     with (
         TemporaryDirectory() as data_dir,
         subprocess.Popen(
-            command,
+            [*_COMMAND, *command.split(), "--port", "0", *map(str, arguments)],
             stdout=subprocess.PIPE,
-            env=environment | {"AIRGLYPH_DATA_DIR": data_dir},
+            env=_environment(cache) | {"AIRGLYPH_DATA_DIR": data_dir},
             encoding="utf-8",
         ) as process,
     ):
@@ -62,7 +92,11 @@ def serving(*arguments: object, cache: Path | None = None) -> Iterator[Served]:
             addresses = (words[-1] for words in lines if words[:1] in (["Page:"], ["Ready"]))
             page, address = next(addresses, ""), next(addresses, "")
             if not address:
-                raise ChildProcessError("airglyph serve ended before it was ready")
+                raise ChildProcessError(f"airglyph {command} ended before it was ready")
             yield Served(address, page, process.pid, time.perf_counter() - started)
         finally:
             process.terminate()
+
+
+def _environment(cache: Path | None) -> dict[str, str]:
+    return os.environ | ({"AIRGLYPH_CACHE": str(cache)} if cache else {})
