@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh
 
 from airglyph.recognizers.ridge import Matrix
 from airglyph.recognizers.signature.refinement import refined
@@ -44,12 +43,25 @@ class Projection:
         )
         # A few people span a few axes. Random ones fill the rest, where strangers and newcomers differ.
         filler = np.random.default_rng(0).standard_normal((DIMENSIONS, size), np.float32)
-        between = centres.T @ centres / len(centres) + filler.T @ filler * (1e-3 / size)
-        axes = eigh(between, within, driver="gvd")[1][:, : -DIMENSIONS - 1 : -1]
-        return cls(mean, spread, refined(np.ascontiguousarray(axes, np.float32), rows, owners))
+        between = np.concatenate([centres / len(centres) ** 0.5, filler * (1e-3 / size) ** 0.5])
+        return cls(mean, spread, refined(_discriminants(between, within), rows, owners))
 
     def __call__(self, features: Matrix) -> Matrix:
         return _standardised(features, self.mean, self.spread) @ self.axes
+
+
+def _discriminants(root: Matrix, within: Matrix) -> Matrix:
+    """The leading eigenvectors of `root.T @ root` against `within`, scaled to whiten `within`.
+
+    They are found in the span of the rows of `root`, which are usually far fewer than the features.
+    SciPy's solvers would be slower still: its BLAS threads and NumPy's contend when calls alternate.
+    """
+    rows = np.asarray(root if len(root) <= len(within) else np.linalg.qr(root, "r"), np.float64)
+    solved = np.linalg.solve(within, rows.T)
+    values, vectors = np.linalg.eigh(rows @ solved)
+    leading = slice(-1, -DIMENSIONS - 1, -1)
+    axes: Matrix = (solved @ (vectors[:, leading] / np.sqrt(values[leading]))).astype(np.float32)
+    return axes
 
 
 def _standardised(features: Matrix, mean: Matrix, spread: Matrix) -> Matrix:
