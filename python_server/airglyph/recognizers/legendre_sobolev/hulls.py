@@ -21,10 +21,8 @@ def hull_distance(offsets: NDArray[Any]) -> float:
     Non-negative weights that bring the rows near 0 and their own sum near 1 are, once they are divided by
     that sum, those of the hull's nearest point. With a residual r, its squared distance is r² / (1 - r²).
     """
-    system = np.ones((offsets.shape[1] + 1, len(offsets)))
-    system[1:] = offsets.T
-    target = np.zeros(len(system))
-    target[0] = 1
+    system, target = np.empty((offsets.shape[1] + 1, len(offsets))), np.zeros(offsets.shape[1] + 1)
+    system[0], system[1:], target[0] = 1, offsets.T, 1
     residual = nnls(system, target, maxiter=30 * len(offsets))[1]
     return float(residual / (1 - residual**2) ** 0.5)
 
@@ -59,11 +57,12 @@ class Examples:
         nearest = np.minimum.reduceat(squares, self.edges[:-1], axis=1)
         nearest += np.vecdot(queries, queries)[:, np.newaxis]
         totals = np.sqrt(np.maximum(nearest, 0)) + costs[:, np.newaxis]
-        chosen, distances = totals.argmin(axis=0), totals.min(axis=0)
+        distances = totals.min(axis=0)
         for label in distances.argsort()[:HULLS].tolist():
-            query, start = chosen[label], self.edges[label]
-            rows = start + squares[query, start : self.edges[label + 1]].argsort()[:NEIGHBOURS]
-            rows = rows if hidden is None else rows[~hidden[rows]]
+            query, own = int(totals[:, label].argmin()), slice(*self.edges[label : label + 2].tolist())
+            rows = squares[query, own].argsort()[:NEIGHBOURS]
+            rows = rows if hidden is None else rows[~hidden[own][rows]]
             if len(rows) > 1:
-                distances[label] = hull_distance(self.vectors[rows] - queries[query]) + costs[query]
+                neighbours = self.vectors[own].take(rows, axis=0)
+                distances[label] = hull_distance(neighbours - queries[query]) + costs[query]
         return np.asarray(distances)

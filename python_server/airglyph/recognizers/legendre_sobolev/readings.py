@@ -81,8 +81,8 @@ def readings_of(strokes: Sequence[Curve]) -> Readings:
             samples, shares = _joined(walk)
             groups.append((samples, cost))
             lifted.append(shares)
-    costs = np.array([cost for samples, cost in groups for _ in range(len(samples))])
-    return Readings(np.concatenate([samples for samples, _ in groups]), np.concatenate(lifted), costs)
+    rows, costs = zip(*groups, strict=True)
+    return Readings(np.concatenate(rows), np.concatenate(lifted), np.array(costs).repeat([*map(len, rows)]))
 
 
 def tour_of(strokes: Sequence[Curve]) -> tuple[Curve, float] | None:
@@ -126,7 +126,7 @@ def _fresh(lines: Curve) -> NDArray[np.bool_]:
 def _orders(lines: Curve) -> Curve:
     """Of shape (orders, strokes, points)."""
     ways = np.concatenate([lines, lines[:, ::-1]])
-    return ways[_every_order(len(lines)) if len(lines) <= MOST_PERMUTED else _tours(ways)]
+    return ways.take(_every_order(len(lines)) if len(lines) <= MOST_PERMUTED else _tours(ways), axis=0)
 
 
 @cache
@@ -139,11 +139,12 @@ def _tours(ways: Curve) -> NDArray[np.intp]:
     """From each end of each stroke, the order in which the pen always goes to the nearest end left."""
     count, rows = len(ways) // 2, np.arange(len(ways))
     gaps = np.abs(ways[:, -1:] - ways[:, 0])
-    tours, used = [rows], np.zeros(gaps.shape)
+    barred = np.where(rows % count == rows[:, np.newaxis] % count, np.inf, 0)  # either way along one stroke
+    tours, used = [rows], barred
     for _ in range(count - 1):
-        used[rows, tours[-1]] = used[rows, tours[-1] - count] = np.inf
-        tours.append((gaps[tours[-1]] + used).argmin(axis=1))
-    return np.column_stack(tours)
+        tours.append((gaps.take(tours[-1], axis=0) + used).argmin(axis=1))
+        used = used + barred.take(tours[-1], axis=0)
+    return np.array(tours).T
 
 
 def _joined(orders: Curve) -> tuple[Curve, NDArray[np.float64]]:

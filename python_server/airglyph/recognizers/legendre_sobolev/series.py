@@ -7,6 +7,7 @@ Legendre polynomials. Those moments do not depend on the origin, and none exceed
 which the moments against powers of the arc length cannot promise.
 """
 
+from functools import cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -70,11 +71,12 @@ def _moments(slopes: NDArray[Any], places: NDArray[np.float64]) -> NDArray[Any]:
 
 
 def _walk(curves: Curve, before: float = 0.0) -> tuple[Curve, NDArray[np.float64]]:
-    """The unit direction of each step, and the arc length at each point."""
+    """Each step, and the arc length at each point."""
     steps = curves[..., 1:] - curves[..., :-1]
-    along = np.full(curves.shape, before)
+    along = np.empty(curves.shape)
+    along[..., :1] = before
     np.abs(steps, out=along[..., 1:])
-    return np.sign(steps), along.cumsum(axis=-1)
+    return steps, np.add.accumulate(along, axis=-1, out=along)
 
 
 def as_curve(points: Stroke) -> Curve:
@@ -83,20 +85,25 @@ def as_curve(points: Stroke) -> Curve:
 
 def series_of(curves: Curve) -> Series:
     """The series of each curve on the last axis, scaled to length 1. That of a dot is zero."""
-    directions, along = _walk(curves)
+    steps, along = _walk(curves)
     lengths = along[..., -1:]
-    return np.asarray(_moments(directions, along / (lengths + (lengths == 0))) @ _TO_SERIES)
+    return np.asarray(_moments(np.sign(steps), along / (lengths + (lengths == 0))) @ _TO_SERIES)
 
 
 def evenly(curves: Curve, count: int = SAMPLES) -> Curve:
     """For each row, `count` points at equal steps along it, with both ends."""
     along = _walk(curves)[1]
-    lengths = along[:, -1:]
-    rows = 2.0 * np.arange(len(curves))[:, np.newaxis]  # laid end to end, so that one call serves all
-    places = along / (lengths + (lengths == 0)) + rows
-    return np.asarray(
-        np.interp(np.arange(count) / (count - 1) * (lengths > 0) + rows, places.ravel(), curves.ravel())
-    )
+    lengths, stops = along[:, -1:], _stops(len(curves), count)
+    starts = stops[:, :1]
+    if not lengths.all():  # a dot has only its start
+        lengths, stops = np.where(lengths, lengths, 1), np.where(lengths, stops, starts)
+    return np.asarray(np.interp(stops, (along / lengths + starts).ravel(), curves.ravel()))
+
+
+@cache
+def _stops(rows: int, count: int) -> NDArray[np.float64]:
+    """From 0 to 1 for the first row, 2 to 3 for the next and so on, so that one call interpolates all."""
+    return np.arange(count) / (count - 1) + 2.0 * np.arange(rows)[:, np.newaxis]
 
 
 _FROM_SAMPLES = _moments(np.diff(np.eye(SAMPLES)) * (SAMPLES - 1), np.linspace(0, 1, SAMPLES)) @ _TO_SERIES
@@ -130,7 +137,7 @@ class OnlineSeries:
         """Add one point or many. A new stroke joins the last by a line; points not finite are skipped."""
         added = as_curve(points)
         curve = np.concatenate([self._last, added[np.isfinite(added)]])
-        directions, along = _walk(curve, self.length)
+        steps, along = _walk(curve, self.length)
         if new_stroke and self.begun and len(curve) > 1:
             self.lifted += float(along[1]) - self.length
         self._last = curve[-1:].copy()
@@ -139,7 +146,7 @@ class OnlineSeries:
         # The ink so far now fills only the first `share` of [0, 1]. Shrinking it there never extrapolates.
         share, self.length = self.length / along[-1], float(along[-1])
         earlier = share * (self._moments @ _TO_MASSES) @ _chebyshev(share * _NODES) @ _TO_VALUES
-        self._moments = earlier + _moments(directions, along / self.length)
+        self._moments = earlier + _moments(np.sign(steps), along / self.length)
 
     def series(self) -> Series:
         """What `series_of` gives for all the points so far."""
