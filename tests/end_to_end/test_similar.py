@@ -28,11 +28,15 @@ def test_an_image_finds_strokes_by_inner_distance(run_airglyph, shapes_file, sha
     assert "would overwrite" in run_airglyph("similar", shapes_file, query, "-o", query).stderr
 
 
-def test_a_stored_dataset_keeps_its_numbers_after_an_exclusion(run_airglyph, shapes_file):
+def test_a_stored_dataset_keeps_its_numbers_and_leaves_nothing_in_the_cache(
+    run_airglyph, shapes_file, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("AIRGLYPH_CACHE", str(tmp_path / "cache"))
     run_airglyph("dataset", "import", shapes_file, "--name", "shapes", check=True)
     run_airglyph("dataset", "exclude", "shapes", 1, check=True)
     rows = found(run_airglyph("similar", "shapes", "#4", "-n", 8, "--json"))
     assert sorted(row["number"] for row in rows) == list(range(7, 31, 3))
+    assert not (tmp_path / "cache").exists()
 
 
 @pytest.mark.parametrize(

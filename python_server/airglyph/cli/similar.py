@@ -1,6 +1,7 @@
 """`airglyph similar`"""
 
 import json
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +10,7 @@ import typer
 
 from airglyph.cli import options
 from airglyph.cli.console import printable, showing_progress
+from airglyph.progress import track
 from airglyph.recognizers.methods import Turn
 from airglyph.recognizers.retrieval.methods import Retrieval
 from airglyph_protocol.errors import InputError
@@ -38,6 +40,7 @@ def similar(
     data_dir: options.DataDirOption = None,
 ) -> None:
     """Find the drawings in DATA that are most like QUERY."""
+    from airglyph.curation.descriptions import kept_descriptions
     from airglyph.ink.tracing import strokes_or_centre_line
 
     if sheet is not None:
@@ -50,15 +53,21 @@ def similar(
         if sheet.exists() and any(path.exists() and sheet.samefile(path) for path in (data, Path(query))):
             raise InputError(f"the sheet would overwrite {sheet}, which is being read")
     retriever = method.build(turn)
-    drawings = _read_numbered(data, data_dir)
-    wanted = _take(drawings, query, data) if query.removeprefix("#").isdecimal() else _read_one(query)
+    with showing_progress():
+        drawings = _read_numbered(data, data_dir)
+    own = _number_in(drawings, query, data) if query.removeprefix("#").isdecimal() else None
+    wanted = _read_one(query) if own is None else drawings[own]
     try:
         strokes_or_centre_line(wanted)  # a blank query is reported before the collection is described
     except InputError as error:
         raise error.at(wanted.source) from None
     with showing_progress():
-        (distances,), (indices,) = retriever.fit(drawings.values()).kneighbors([wanted], count)
-    numbers = list(drawings)
+        # Nothing of a stored dataset is kept where a withdrawal would not reach it.
+        describe = partial(kept_descriptions, retriever) if data.exists() else retriever.describe
+        descriptions = describe(list(drawings.values()))
+    retriever.fit_described(descriptions[[number != own for number in drawings]])
+    (distances,), (indices,) = retriever.kneighbors([wanted], count)
+    numbers = [number for number in drawings if number != own]
     found = [(numbers[i], drawings[numbers[i]], d) for i, d in zip(indices, distances.tolist(), strict=True)]
 
     for number, drawing, distance in found:
@@ -81,13 +90,13 @@ def _read_numbered(data: Path, data_dir: Path | None) -> dict[int, "Drawing"]:
 
     if not data.exists() and has_dataset(str(data), data_dir):
         with open_dataset(str(data), data_dir) as dataset:
-            if in_use := {entry.number: entry.curated() for entry in dataset.entries() if entry.in_use}:
+            entries = track(dataset.entries(), "Reading drawings")
+            if in_use := {entry.number: entry.curated() for entry in entries if entry.in_use}:
                 return in_use
-    return dict(enumerate(read_drawings(data, data_dir), 1))
+    return dict(enumerate(track(read_drawings(data, data_dir), "Reading drawings"), 1))
 
 
-def _take(drawings: dict[int, "Drawing"], query: str, data: Path) -> "Drawing":
-    """Remove the drawing of this number, so that it does not find itself."""
+def _number_in(drawings: dict[int, "Drawing"], query: str, data: Path) -> int:
     by_name = {str(number): number for number in drawings}
     if (number := by_name.get(query.lstrip("#0"))) is None:
         raise InputError(
@@ -95,7 +104,7 @@ def _take(drawings: dict[int, "Drawing"], query: str, data: Path) -> "Drawing":
         )
     if len(drawings) == 1:
         raise InputError(f"{data} has no other drawing to compare it with")
-    return drawings.pop(number)
+    return number
 
 
 def _read_one(query: str) -> "Drawing":

@@ -28,9 +28,12 @@ class FeatureRetriever(Retriever):
     def __init__(self, turn: str = "auto") -> None:
         self.turn = turn
 
-    def _fit(self, drawings: Sequence[Drawing]) -> None:
+    def describe(self, drawings: Sequence[Drawing]) -> Matrix:
+        return Features.of(described(Sketch.of, drawings), shipped_encoder(), moving=False).shapes
+
+    def _fit(self, descriptions: Matrix) -> None:
         self.weights_ = kernel.pose_weights(TURNED_WEIGHTS[Turn(self.turn)])
-        self.features_ = Features.of(described(Sketch.of, drawings), shipped_encoder(), moving=False)
+        self.features_ = Features.of_shapes(descriptions)
         self.norms_ = self._norms(self.features_)
 
     def _distances(self, query: Drawing) -> NDArray[np.float32]:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from airglyph.recognizers.recognizer import batches, described
+from airglyph.recognizers.recognizer import described
 from airglyph.recognizers.retrieval.matching import Contours, matching_costs
 from airglyph.recognizers.retrieval.retriever import Retriever
-from airglyph.recognizers.retrieval.shape_context import shape_contexts
+from airglyph.recognizers.retrieval.shape_context import BINS, shape_contexts
 from airglyph.recognizers.retrieval.silhouette import silhouette
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
@@ -35,12 +35,17 @@ class InnerDistanceRetriever(Retriever):
         self.penalty = penalty
         self.starts = starts
 
-    def _fit(self, drawings: Sequence[Drawing]) -> None:
+    def describe(self, drawings: Sequence[Drawing]) -> NDArray[np.uint8]:
         for name, low, high in (("points", 8, 100), ("penalty", 0.01, 0.6), ("starts", 1, self.points)):
             if not low <= getattr(self, name) <= high:
                 raise InputError(f"{name} must be from {low} to {high}, not {getattr(self, name)}")
-        contexts = described(self._describe, drawings)
-        self.blocks_ = [Contours(np.array(block)) for block in batches(contexts, _BLOCK)]
+        return np.fromiter(
+            described(self._describe, drawings), (np.uint8, (self.points, BINS)), len(drawings)
+        )
+
+    def _fit(self, descriptions: NDArray[np.uint8]) -> None:
+        starts = range(0, len(descriptions), _BLOCK)
+        self.blocks_ = [Contours(descriptions[start : start + _BLOCK]) for start in starts]
 
     def _distances(self, query: Drawing) -> NDArray[np.float32]:
         contexts = self._describe(query)

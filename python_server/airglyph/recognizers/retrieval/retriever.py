@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,12 @@ class Retriever(BaseEstimator, ABC):
     n_samples_fit_: int
 
     @abstractmethod
-    def _fit(self, drawings: Sequence[Drawing]) -> None:
-        """Describe the collection."""
+    def describe(self, drawings: Sequence[Drawing]) -> NDArray[Any]:
+        """A row for each drawing: the slow part of `fit`. Raises `InputError` as that does."""
+
+    @abstractmethod
+    def _fit(self, descriptions: NDArray[Any]) -> None:
+        """Make the collection ready for queries."""
 
     @abstractmethod
     def _distances(self, query: Drawing) -> NDArray[np.float32]:
@@ -31,8 +35,12 @@ class Retriever(BaseEstimator, ABC):
         drawings = list(X)
         if not drawings:
             raise InputError("there are no drawings to search")
-        self._fit(drawings)
-        self.n_samples_fit_ = len(drawings)
+        return self.fit_described(self.describe(drawings))
+
+    def fit_described(self, descriptions: NDArray[Any]) -> Self:
+        """Take one or more rows of `describe` as the collection."""
+        self._fit(descriptions)
+        self.n_samples_fit_ = len(descriptions)
         return self
 
     def distances(self, query: Drawing) -> NDArray[np.float32]:
