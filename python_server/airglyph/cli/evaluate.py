@@ -16,6 +16,7 @@ from airglyph.cli.options import (
     TurnOption,
     chosen_method,
 )
+from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
@@ -80,7 +81,8 @@ def evaluate(
             from airglyph.libraries.sheets import picture_format
 
             picture_format(plot)  # a wrong name is refused before the work
-        drawings = list(read_drawings(data, data_dir))
+        with showing_progress():
+            drawings = list(track(read_drawings(data, data_dir), "Reading drawings"))
         return drawings if per_label is None else cap_per_label(drawings, per_label, seed)
 
     if early and any(

@@ -9,6 +9,7 @@ import typer
 
 from airglyph.cli import options
 from airglyph.cli.console import printable, showing_progress
+from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ def enrol(
     from airglyph_capture.drawings import read_drawings
 
     before = _load(model)
-    drawings = list(read_drawings(data, data_dir))
+    with showing_progress():
+        drawings = list(track(read_drawings(data, data_dir), "Reading drawings"))
     if person is not None:
         label = label_for(person, before.symbols_)
         drawings = [replace(drawing, label=label) for drawing in drawings]

@@ -1,14 +1,22 @@
 """`airglyph recognize`"""
 
 import json
-from itertools import tee
-from typing import Annotated
+import sys
+from collections.abc import Iterable
+from contextlib import nullcontext
+from itertools import chain, tee
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from airglyph.cli import options
-from airglyph.cli.console import printable
+from airglyph.cli.console import printable, showing_progress
+from airglyph.progress import track
 from airglyph_protocol.errors import InputError
+
+if TYPE_CHECKING:
+    from airglyph.recognizers.recognizer import Recognizer
+    from airglyph_protocol.drawing import Drawing
 
 
 def recognize(
@@ -30,29 +38,37 @@ def recognize(
     data_dir: options.DataDirOption = None,
 ) -> None:
     """Print five candidates for each drawing."""
-    import msgspec
-
     from airglyph_capture.drawings import read_each
 
     if early and line:
         raise InputError("give --early or --line, not both")
     chosen = options.chosen_method(method, hidden, members, combine, turn)
-    drawings, originals, first = tee(read_each(data, data_dir), 3)
-    next(first)  # a broken file is reported before any model is fitted
-    del first
+    items = read_each(data, data_dir)
+    first = next(items)  # a broken file is reported before any model is fitted
     recognizer = options.chosen_recognizer(model, library, chosen)
-    if early:
-        from airglyph.cli.early import print_decisions
+    # On a terminal the answers themselves show progress. A pipe's reader may be printing there too.
+    with showing_progress() if _writing_to_a_file() else nullcontext():
+        drawings = track(chain([first], items), "Recognising")
+        if early:
+            from airglyph.cli.early import print_decisions
 
-        del originals
-        print_decisions(recognizer, drawings, as_json)
-        return
-    if line:
-        from airglyph.cli.recognize_lines import print_lines
+            print_decisions(recognizer, drawings, as_json)
+        elif line:
+            from airglyph.cli.recognize_lines import print_lines
 
-        del originals
-        print_lines(recognizer, drawings, as_json)
-        return
+            print_lines(recognizer, drawings, as_json)
+        else:
+            _print_answers(recognizer, drawings, as_json)
+
+
+def _writing_to_a_file() -> bool:
+    return sys.stdout.seekable() and not sys.stdout.isatty()
+
+
+def _print_answers(recognizer: "Recognizer", items: "Iterable[Drawing | InputError]", as_json: bool) -> None:
+    import msgspec
+
+    drawings, originals = tee(items)
     for drawing, answer in zip(originals, recognizer.recognize_all(drawings), strict=True):
         if isinstance(answer, InputError):
             print(
