@@ -1,6 +1,8 @@
 """Retrieval by the inner-distance shape context, as in section 4 of the deep ELM paper."""
 
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
 
 _BLOCK = 512
+_MOST_THREADS = 4  # each holds some 15 MB of costs
 
 
 class InnerDistanceRetriever(Retriever):
@@ -49,9 +52,12 @@ class InnerDistanceRetriever(Retriever):
 
     def _distances(self, query: Drawing) -> NDArray[np.float32]:
         contexts = self._describe(query)
-        return np.concatenate(
-            [matching_costs(block.costs(contexts), self.penalty, self.starts) for block in self.blocks_]
-        )
+
+        def match(block: Contours) -> NDArray[np.float32]:
+            return matching_costs(block.costs(contexts), self.penalty, self.starts)
+
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as workers:
+            return np.concatenate(list(workers.map(match, self.blocks_)))
 
     def _describe(self, drawing: Drawing) -> NDArray[np.uint8]:
         return shape_contexts(silhouette(drawing, self.points))

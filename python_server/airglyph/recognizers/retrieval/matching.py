@@ -31,7 +31,7 @@ class Contours:
 
         (p - q)^2 / (p + q) is p + q - 4pq / (p + q), and the last term is zero in most bins.
         """
-        q = _levels(query).T[:, np.newaxis].astype(np.float32) / LEVELS
+        q = _levels(query).T[:, np.newaxis].astype(np.float32, order="C") / LEVELS
         p = np.linspace(0, 1, LEVELS + 1, dtype=np.float32)[:, np.newaxis]
         table = -2 * p * q / np.maximum(p + q, 1 / LEVELS)
         costs: NDArray[np.float32] = self._terms @ table.reshape(-1, len(query))
@@ -49,17 +49,20 @@ def matching_costs(costs: NDArray[np.float32], penalty: float, starts: int) -> N
     rows, points, size = costs.shape
     # The programme maximises what matches save against leaving every point unmatched.
     saving = round(2 * penalty * _ONE)
-    savings = np.ascontiguousarray((saving + 0.5 - costs * _ONE).astype(np.int16))
+    # No cell needs another of its antidiagonal, so each antidiagonal is filled at once, for every start.
+    diagonals = np.empty((points, rows, size), np.int16)
+    for point, column in enumerate(costs.transpose(1, 0, 2)):
+        diagonals[point] = np.roll((saving + 0.5 - column * _ONE).astype(np.int16), point, axis=0)
     firsts = np.arange(starts) * rows // starts
-    best = np.zeros((points + 1, starts, size), np.int16)
-    matched = np.empty_like(best[1:])
-    steps = list(zip(best, matched, best[1:], strict=False))
-    for row in range(rows):
-        np.add(best[:-1], savings[(firsts + row) % rows].transpose(1, 0, 2), out=matched)
-        np.maximum(matched, best[1:], out=matched)
-        for left, here, out in steps:
-            np.maximum(left, here, out=out)
-    unsaved: NDArray[np.float32] = 1 - best[-1].max(axis=0) / np.float32(saving * (rows + points) / 2)
+    older, old, new = np.zeros((3, points + 1, starts, size), np.int16)
+    for diagonal in range(rows + points - 1):
+        low, high = max(0, diagonal - rows + 1), min(diagonal + 1, points)
+        matched = diagonals[low:high].take((firsts + diagonal) % rows, axis=1)
+        matched += older[low:high]
+        np.maximum(matched, old[low:high], out=matched)
+        np.maximum(matched, old[low + 1 : high + 1], out=new[low + 1 : high + 1])
+        older, old, new = old, new, older
+    unsaved: NDArray[np.float32] = 1 - old[-1].max(axis=0) / np.float32(saving * (rows + points) / 2)
     return unsaved
 
 
