@@ -3,7 +3,7 @@
 import os
 import shutil
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, closing
 from functools import partial
@@ -34,6 +34,12 @@ _WATCH_FRAMES = """() => {
     last = performance.now();
     requestAnimationFrame(frame);
   });
+}"""
+_WATCH_LIFT = """() => {
+  window.shown = new Promise((done) => addEventListener("pointerup", function check(lift) {
+    if (main.session.outbox.changes.length) requestAnimationFrame(() => check(lift));
+    else setTimeout(() => done(performance.now() - lift.timeStamp));
+  }, { once: true }));
 }"""
 
 
@@ -81,7 +87,9 @@ def _sweep(key: str, page: Page, inputs: Inputs) -> float:
         page.mouse.move(x, 300)
         page.mouse.down()
         page.mouse.move(x + 10, 400, steps=5)
-        seconds.append(_until("!main.session.outbox.changes.length", page, page.mouse.up))
+        page.evaluate(_WATCH_LIFT)
+        page.mouse.up()
+        seconds.append(float(page.evaluate("shown")) / 1000)
     return median(seconds)
 
 
@@ -183,9 +191,22 @@ def visit_all(stock: Stock, views: Iterable[View] = VIEWS) -> Iterator[Figure]:
 def _visit(browser: Browser, view: View, inputs: Inputs) -> Iterator[tuple[str, Cost]]:
     with view.serve(inputs) as server, closing(browser.new_page(bypass_csp=True)) as page:
         page.goto(f"{server.page}routes.js")  # so that the tab's process is there before anything is timed
-        processes = browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")["processInfo"]
-        tab = max((one for one in processes if one["type"] == "renderer"), key=lambda one: one["cpuTime"])
+        tab = _process_of(page, browser)
         for name, action in view.actions.items():
-            with sampling_memory(tab["id"]) as samples:
+            with sampling_memory(tab) as samples:
                 seconds = action(page, inputs)
             yield name, Cost(seconds, max(samples))
+
+
+def _process_of(page: Page, browser: Browser) -> int:
+    """Chromium does not say which process has a tab, so this finds the one that a busy loop occupies."""
+    session = browser.new_browser_cdp_session()
+
+    def cpu_seconds() -> Counter[int]:
+        processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
+        return Counter({one["id"]: one["cpuTime"] for one in processes if one["type"] == "renderer"})
+
+    page.wait_for_timeout(_SETTLED_MS)
+    before = cpu_seconds()
+    page.evaluate("() => { for (const end = performance.now() + 200; performance.now() < end; ); }")
+    return (cpu_seconds() - before).most_common(1)[0][0]
