@@ -9,8 +9,6 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from matplotlib.ticker import MaxNLocator
-
 from airglyph.curation.commands import Commands
 from airglyph.curation.comparison import Condition, Figures, by_condition, grouped
 from airglyph.curation.conditions import Conditions
@@ -138,6 +136,10 @@ def _across_writers(samples: Sequence[Sample], count: int) -> list[Sample]:
 
 
 def _comparison(conditions: Sequence[Condition]) -> dict[str, Any]:
+    if not conditions:
+        return {"conditions": []}
+    from matplotlib.ticker import MaxNLocator  # slow to import
+
     rows = [(condition, Figures.of(condition.samples)) for condition in conditions[:MAX_CONDITIONS]]
     lowest = min((figures.accuracy.low for _, figures in rows if figures.accuracy), default=0)
     longest = max((figures.seconds.high for _, figures in rows if figures.seconds), default=1)

@@ -3,10 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from airglyph.evaluation.bulls_eye import BullsEye
-from airglyph.libraries.sheets import picture_format
 from airglyph_capture.atomic import write_atomically
 
 _SHOWN = (1, 2, 5, 10, 20, 50, 100)
@@ -29,6 +26,10 @@ def table(results: Mapping[str, BullsEye]) -> str:
 
 def save_curves(panels: Mapping[str, Mapping[str, BullsEye]], path: Path) -> None:
     """A panel for each title, with a curve for each method. The format is by the ending of `path`."""
+    from matplotlib.figure import Figure
+
+    from airglyph.libraries.sheets import picture_format
+
     figure = Figure((5.2 * len(panels), 3.8), dpi=100, layout="constrained")
     for column, (title, results) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(1, len(panels), column)

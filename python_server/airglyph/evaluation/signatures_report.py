@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from matplotlib.figure import Figure
-
 from airglyph.evaluation.signatures import SEARCHED, TRAINING, SignatureExperiment
-from airglyph.libraries.sheets import picture_format
 from airglyph_capture.atomic import write_atomically
 
 _SHOWN = (0.1, 1, 5, 20)
@@ -42,6 +39,10 @@ def summary(experiment: SignatureExperiment) -> str:
 
 def save_cip_curves(experiment: SignatureExperiment, path: Path) -> None:
     """The paper's Figure 3. The format is by the ending of `path`."""
+    from matplotlib.figure import Figure
+
+    from airglyph.libraries.sheets import picture_format
+
     figure = Figure((6.4, 4.2), dpi=100, layout="constrained")
     axes = figure.add_subplot()
     for trial in experiment.trials:
