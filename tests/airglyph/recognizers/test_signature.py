@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.linalg import eigh
 from sklearn.model_selection import cross_val_score
 
 from airglyph.evaluation.signatures import enrolled_share, features_and_owners, index_and_scan
@@ -16,6 +17,7 @@ from airglyph.recognizers.signature.estimator import SignatureRecognizer, signat
 from airglyph.recognizers.signature.gallery import Gallery
 from airglyph.recognizers.signature.global_features import GLOBAL_FEATURES, global_features
 from airglyph.recognizers.signature.index import Index
+from airglyph.recognizers.signature.projection import DIMENSIONS, _discriminants
 from airglyph.recognizers.signature.trace import Trace
 from airglyph_capture.drawings import read_drawings
 from airglyph_protocol.drawing import Drawing, as_strokes
@@ -209,3 +211,12 @@ def test_real_marks_are_identified(real_data):
     gallery = Gallery.fit(features[known], owners[known])
     index, scan = index_and_scan(gallery, gallery.projection(features[~known]), owners[~known])
     assert index.accuracy > max(95, scan.accuracy - 0.5)
+
+
+@pytest.mark.parametrize("rows", [DIMENSIONS + 5, 300])
+def test_the_axes_are_those_of_the_whole_eigenproblem(rows):
+    rng = np.random.default_rng(0)
+    root, scatter = rng.standard_normal((rows, 200)), rng.standard_normal((400, 200))
+    within = scatter.T @ scatter / len(scatter)
+    expected = eigh(root.T @ root, within)[1][:, : -DIMENSIONS - 1 : -1]
+    assert np.abs(_discriminants(root, within)) == pytest.approx(np.abs(expected), abs=1e-5)
