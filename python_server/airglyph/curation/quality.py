@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from enum import StrEnum
 
 import numpy as np
 
 from airglyph.curation import faults
 from airglyph.curation.conditions import Conditions
 from airglyph.curation.copies import Copy, Fingerprint, find_copies
+from airglyph.curation.flags import Flag, Kind
 from airglyph.curation.predictions import (
     LEAST_EXAMPLES,
     Descriptions,
@@ -39,28 +39,6 @@ CROPPED_SHARE = 0.2
 
 _FEW_IMAGES = 3
 _BATCH = 512
-
-
-class Kind(StrEnum):
-    EMPTY = "empty"
-    CUT_OFF = "cut-off"
-    TRACKING_LOSS = "tracking-loss"
-    DUPLICATE = "duplicate"
-    MISLABELLED = "mislabelled"
-
-
-@dataclass(frozen=True)
-class Flag:
-    """A doubt about the drawing with this `number`.
-
-    A duplicate names its `original`. A probably mislabelled drawing names the `likelier` label.
-    """
-
-    number: int
-    kind: Kind
-    reason: str
-    original: int | None = None
-    likelier: str | None = None
 
 
 @dataclass(slots=True)

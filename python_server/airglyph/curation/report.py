@@ -12,8 +12,9 @@ from typing import Any, TypeAlias
 from airglyph.curation.commands import Commands
 from airglyph.curation.comparison import Condition, Figures, by_condition, grouped
 from airglyph.curation.conditions import Conditions
+from airglyph.curation.flags import Kind
 from airglyph.curation.page import Thumbnail, write_page
-from airglyph.curation.quality import Inspection, Kind, Sample, inspect_dataset
+from airglyph.curation.quality import Inspection, Sample, inspect_dataset
 from airglyph_capture.datasets import Dataset, Entry, Role
 from airglyph_capture.study_progress import stored_edition, study_progress
 from airglyph_protocol.drawing import Drawing

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from airglyph.curation.flags import Flag, Kind
 from airglyph.curation.pictures import framed, picture_of, unit_lines
-from airglyph.curation.quality import Flag, Kind, inspect_dataset
 from airglyph_capture.database import transaction
 from airglyph_capture.datasets import NO_REASON, Curation, Dataset
 from airglyph_capture.study_progress import stored_edition
@@ -13,6 +13,9 @@ from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.messages import Curate, Doubt, Flagged, FlaggedDrawing, FlaggedList, KindCount, Model
 from airglyph_protocol.research import MAX_FLAGGED
+
+if TYPE_CHECKING:
+    from airglyph.curation.quality import Inspection
 
 _KINDS = (*(kind.value for kind in Kind), "excluded", "relabelled")
 
@@ -32,6 +35,13 @@ class Findings:
         for flag in inspection.flags:
             flags[flag.number].append(flag)
         return cls(revision, dict(flags), inspection.notes)
+
+
+def inspect_dataset(dataset: Dataset) -> "Inspection":
+    """Loads the default method on first use: a study's server needs it for nothing else."""
+    from airglyph.curation import quality
+
+    return quality.inspect_dataset(dataset)
 
 
 def page(dataset: Dataset, findings: Findings, request: Flagged) -> FlaggedList:

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from airglyph.curation import predictions
+from airglyph.curation.flags import Kind
 from airglyph.curation.page import Thumbnail
-from airglyph.curation.quality import Kind, inspect_dataset, inspect_drawings
+from airglyph.curation.quality import inspect_dataset, inspect_drawings
 from airglyph.ink.centre_line import draw_strokes
 from airglyph.ink.geometry import bounds, into_box
 from airglyph.ink.hand import Hand
