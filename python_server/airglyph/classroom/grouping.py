@@ -84,7 +84,7 @@ def regroup(
     around: Sequence[Stroke] = (),
 ) -> list[Group]:
     """The groups once a few more strokes have followed those in `groups`. Only the open ones change."""
-    start = still_open(strokes, groups)
+    start = still_open(groups)
 
     @cache
     def read_open(indices: tuple[int, ...]) -> Recognition:
@@ -95,7 +95,7 @@ def regroup(
     return [group for group in groups if group.strokes[0] < start] + [group.shifted(start) for group in found]
 
 
-def still_open(strokes: Sequence[Stroke], groups: Sequence[Group]) -> int:
+def still_open(groups: Sequence[Group]) -> int:
     """The index from which a new stroke could still change the grouping. No group lies on both sides."""
     count = sum(len(group.strokes) for group in groups)
     start, kept, seen = count, 0, 0

@@ -157,7 +157,7 @@ class _Reader:
             self.recognizer.has_terminals,
             around=[line for ink in around for line in _lines(ink)],
         )
-        first_open = still_open(strokes, found)
+        first_open = still_open(found)
         unsure = {group.items for group in desk.groups if not group.sure and group.open}
         groups = [group for group in desk.groups if not group.open]
         for each in found:

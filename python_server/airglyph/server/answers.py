@@ -4,24 +4,20 @@ from typing import cast
 
 from airglyph.classroom.learner import Knowledge
 from airglyph.classroom.line_reading import read_line, read_symbols
-from airglyph.classroom.room import refusal_for
-from airglyph_protocol.codec import decode_request, encode, read_id
+from airglyph_protocol.codec import decode_request
 from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.messages import Candidates, Error, Line, Recognize, RecognizeLine
+from airglyph_protocol.messages import Candidates, Line, Recognize, RecognizeLine
 
 QUICK_BYTES = 48 * 1024
 """The largest message of strokes that counts as quick: about 1,700 timed points."""
 
 
-def recognized(frame: bytes, knowledge: Knowledge) -> bytes:
-    """Exactly one encoded reply for a `recognize`, or for a frame that names no request."""
-    try:
-        request = cast(Recognize, decode_request(frame))
-        recognition = knowledge.recognizer().recognize(request.drawing())
-        return encode(Candidates(request.id, recognition.candidates, recognition.unknown))
-    except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
-        return encode(refusal_for(read_id(frame), error))
+def recognized(frame: bytes, knowledge: Knowledge) -> Candidates:
+    """The answer to a `recognize`. Raises `InputError`, as it does for a frame that names no request."""
+    request = cast(Recognize, decode_request(frame))
+    recognition = knowledge.recognizer().recognize(request.drawing())
+    return Candidates(request.id, recognition.candidates, recognition.unknown)
 
 
 def line_read(frame: bytes, knowledge: Knowledge) -> Line:
@@ -45,8 +41,3 @@ def is_quick(frame: bytes) -> bool:
         )  # the search saves a decoding
     except InputError:
         return True
-
-
-def refusal(frame: bytes, code: str, message: str) -> bytes:
-    """An encoded error for the request in `frame`, with its id if that can be read."""
-    return encode(Error(read_id(frame), code, message))

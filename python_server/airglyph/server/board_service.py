@@ -16,12 +16,12 @@ from airglyph.classroom.roles import Caller
 from airglyph.classroom.room import refusal_for
 from airglyph.classroom.roster import Roster
 from airglyph.classroom.shelf import LIBRARY_QUEUE
-from airglyph.server.answers import is_quick, line_read, recognized, refusal
+from airglyph.server.answers import is_quick, line_read, recognized
+from airglyph.server.later import Later
 from airglyph.server.research import Research
 from airglyph.server.service import Transport
 from airglyph_protocol import messages
 from airglyph_protocol.codec import decode_request, encode, read_board, read_id, read_writer
-from airglyph_protocol.errors import InputError
 from airglyph_protocol.messages import (
     BoardRequest,
     LessonRequest,
@@ -41,7 +41,6 @@ _OF_A_LIBRARY = (
     messages.Forget,
     messages.Library,
 )
-_BUSY = "too many images, lessons, figures or large drawings are waiting; send this later"
 
 
 class _Asked(NamedTuple):
@@ -101,16 +100,16 @@ class BoardService:
                 name = self._shelf.name_for(stored.settings().library)
         if (learner := self._shelf.learner(name)) is None:
             fitting = self._shelf.fitting(name, lambda _: self._resume(asked))
-            self._defer(asked, LIBRARY_QUEUE, len(asked.frame), fitting)
+            self._later(asked, LIBRARY_QUEUE).do(len(asked.frame), fitting)
         elif asked.kind in (Recognize, None):
             self._recognize(asked, learner, writer)
         elif asked.kind is RecognizeLine:
             knowledge = learner.knowledge(writer)
-            self._answer_later(asked, len(asked.frame), partial(line_read, asked.frame, knowledge))
+            self._later(asked).answer(len(asked.frame), partial(line_read, asked.frame, knowledge))
         elif isinstance(request := decode_request(asked.frame), messages.Library):
             listed = partial(messages.LibraryList, request.id, name, self._shelf.names())
             symbols = partial(library_symbols, learner.recognizer, learner.base)
-            self._answer_later(asked, 0, lambda: listed(symbols()))
+            self._later(asked).answer(0, lambda: listed(symbols()))
         else:
             self._attend(asked, cast(LessonRequest, request), learner, name, made)
 
@@ -139,45 +138,29 @@ class BoardService:
             # Decoded points take about eight times their bytes on the wire.
             size = 8 * len(asked.frame)
             queue = LESSON_QUEUE if caller.teacher else asked.client  # nothing builds on a student's habit
-            self._defer(asked, queue, size, lambda: partial(self._resume, asked, learner.prepare(amendment)))
+            self._later(asked, queue).do(
+                size, lambda: partial(self._resume, asked, learner.prepare(amendment))
+            )
         else:
             self._transport.send(asked.number, encode(amendment))
 
     def _recognize(self, asked: _Asked, learner: Learner, writer: str | None) -> None:
         knowledge = learner.knowledge(writer)
-
-        def work() -> Callable[[], None]:
-            return partial(self._transport.send, asked.number, recognized(asked.frame, knowledge))
-
+        answer = partial(recognized, asked.frame, knowledge)
         if knowledge.ready and is_quick(asked.frame):
-            work()()
+            self._transport.send(asked.number, encode(answer()))
         else:
-            self._defer(asked, asked.client, len(asked.frame), work)
+            self._later(asked).answer(len(asked.frame), answer)
 
     def _export(self, asked: _Asked, request: messages.Export) -> None:
+        later = self._later(asked)
         with self._store.transaction():
             stored = self._store.board(request.board)
             Roster(stored.members, set()).check_not_removed(asked.caller.writer or "")
-            if not self._transport.has_room(asked.client, size := figure_bytes(stored)):
-                raise InputError(_BUSY, "busy")
+            later.check_room(size := figure_bytes(stored))
             figure = figure_of(stored)
-        self._answer_later(
-            asked, size, lambda: messages.File(request.id, request.format, figure.export(request.format))
-        )
+        later.answer(size, lambda: messages.File(request.id, request.format, figure.export(request.format)))
 
-    def _answer_later(self, asked: _Asked, size: int, answer: Callable[[], Reply]) -> None:
-        def work() -> Callable[[], None]:
-            try:
-                reply = encode(answer())
-            except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
-                reply = encode(refusal_for(read_id(asked.frame), error))
-            return partial(self._transport.send, asked.number, reply)
-
-        self._defer(asked, asked.client, size, work)
-
-    def _defer(self, asked: _Asked, queue: bytes, size: int, work: Callable[[], Callable[[], None]]) -> None:
-        def cancel() -> None:
-            self._transport.send(asked.number, refusal(asked.frame, "busy", "the server is stopping"))
-
-        if not self._transport.defer(queue, size, work, cancel):
-            raise InputError(_BUSY, "busy")
+    def _later(self, asked: _Asked, queue: bytes | None = None) -> Later:
+        queue = asked.client if queue is None else queue
+        return Later(self._transport, queue, asked.number, read_id(asked.frame))

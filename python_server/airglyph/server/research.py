@@ -1,20 +1,17 @@
 """The research messages, which workers answer, each through a connection to the dataset of its own."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from airglyph.classroom.room import refusal_for
+from airglyph.server.later import Later
 from airglyph.server.service import Transport
 from airglyph_capture.datasets import open_dataset
-from airglyph_protocol.codec import encode
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.messages import (
     DatasetList,
     Datasets,
     Done,
-    Error,
     Flagged,
     Progress,
     Reply,
@@ -39,20 +36,8 @@ class Research:
 
     def take(self, client: bytes, number: int, request: ResearchRequest, size: int) -> None:
         """Raises `InputError` (`busy`) if there is no room to wait."""
-
-        def work() -> Callable[[], None]:
-            try:
-                reply = encode(self._answer(request))
-            except Exception as error:  # noqa: BLE001 - a fault in one request must not end the service
-                reply = encode(refusal_for(request.id, error))
-            return partial(self._transport.send, number, reply)
-
-        def cancel() -> None:
-            self._transport.send(number, encode(Error(request.id, "busy", "the server is stopping")))
-
         queue = _CHECK_QUEUE if isinstance(request, Flagged) else client
-        if not self._transport.defer(queue, size, work, cancel):
-            raise InputError("too many requests are waiting; send this one later", "busy")
+        Later(self._transport, queue, number, request.id).answer(size, partial(self._answer, request))
 
     def _answer(self, request: ResearchRequest) -> Reply:
         from airglyph.curation import overview, review  # slow to import, and most servers never need them

@@ -122,7 +122,7 @@ def test_a_long_page_keeps_few_strokes_open(technical):
     strokes = timed([points for place in range(30) for points in capacitor(0.6 * place)])
     groups = group_strokes(strokes, reader(technical, strokes), True)
     assert [group.strokes for group in groups] == [tuple(range(at, at + 4)) for at in range(0, 120, 4)]
-    assert still_open(strokes, groups) == 108
+    assert still_open(groups) == 108
 
 
 numbers = st.floats(0, 0.5) | st.sampled_from([0, -3, 1e308, -1e308, np.nan, np.inf])
@@ -135,7 +135,7 @@ def test_any_ink_puts_each_stroke_in_one_group(strokes, wires):
     strokes, groups = [stroke.astype(float) for stroke in strokes], []
     for count in range(len(strokes) + 1):
         groups = regroup(strokes[:count], groups, nothing, wires, around=strokes[:2])
-        start = still_open(strokes[:count], groups)
+        start = still_open(groups)
         assert sorted(index for group in groups for index in group.strokes) == list(range(count))
         assert all(group.strokes[0] >= start or group.strokes[-1] < start for group in groups)
         assert count - start <= MOST_OPEN
