@@ -67,7 +67,7 @@ def fit_library(library: Library, method: Method) -> Recognizer:
 
     def fit() -> Recognizer:
         symbols = {label: _clean(symbol) for label, symbol in library.symbols.items()}
-        if method.name in (MethodName.DEEP_ELM, MethodName.LEGENDRE_SOBOLEV):
+        if method.name.recipe.quarter_turns:
             return method.build().fit(simulate(library, _QUARTER_TURN_DRAWINGS, FIT_SEED), symbols=symbols)
         drawings = list(_at_every_angle(library))
         recognizer = method.build().fit(drawings, symbols=symbols)

@@ -21,12 +21,14 @@ class Recipe:
     """How a method is built and saved. A class is named as `module:Class`, within this package.
 
     `settings` are the fields of `Method` that the estimator takes. `parts` are the dataclasses and
-    estimators that a fitted one holds, each under the name that model files give it.
+    estimators that a fitted one holds, each under the name that model files give it. With
+    `quarter_turns`, a library's simulated drawings come at those only, and not at every angle.
     """
 
     estimator: str
     settings: tuple[str, ...] = ()
     parts: Mapping[str, str] = field(default_factory=dict)
+    quarter_turns: bool = False
 
 
 class MethodName(StrEnum):
@@ -63,6 +65,7 @@ class MethodName(StrEnum):
                 "elm-network": "deep_elm.deep:DeepELMClassifier",
                 "layer": "deep_elm.layer:Layer",
             },
+            quarter_turns=True,
         ),
     )
     LEGENDRE_SOBOLEV = (
@@ -73,6 +76,7 @@ class MethodName(StrEnum):
                 "series-confidence": "legendre_sobolev.confidence:Confidence",
                 "series-examples": "legendre_sobolev.hulls:Examples",
             },
+            quarter_turns=True,
         ),
     )
     SIGNATURE = (
