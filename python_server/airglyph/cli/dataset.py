@@ -9,6 +9,7 @@ import typer
 from airglyph.cli.console import printable, showing_progress
 from airglyph.cli.options import DataDirOption
 from airglyph.progress import track
+from airglyph_capture.formats import WRITTEN_ENDINGS
 from airglyph_protocol.errors import InputError
 
 dataset = typer.Typer(
@@ -62,8 +63,7 @@ def export_dataset(
             "--output",
             "-o",
             metavar="FILE",
-            help="Its ending gives the format: .jsonl, .jsonl.gz, .inkml, .csv, .tsv, .npz, .mat, "
-            "or none for a folder of images.",
+            help=f"Its ending gives the format: {WRITTEN_ENDINGS}, or none for a folder of images.",
         ),
     ],
     upright: Annotated[

@@ -59,7 +59,7 @@ def export(
     """
     path = Path(path)
     kind = formats.format_to_write(path)
-    if images and kind in (formats.INKML, formats.CSV):
+    if images and kind not in (formats.JSON_LINES, formats.NPZ, formats.MATLAB, formats.FOLDER):
         raise InputError(f"{kind.name} holds no images; use .npz, .mat, .jsonl or a folder").at(str(path))
     images = images or kind == formats.MATLAB
     shares = None if splits is None else named_shares(splits)

@@ -115,6 +115,7 @@ def card_text(
         names=names,
         format=kind.module,
         format_name=kind.name,
+        layout=_Markdown(kind.layout),
         upright=upright,
         images=images,
         seed=str(seed),
