@@ -76,3 +76,9 @@ MAX_TRIAL_POINTS = 20_000
 
 MAX_TRIAL_IMAGE_BYTES = 3 * 2**20
 """A trial's screenshot. One of 1024x768 takes 2.3 MiB even if it does not compress."""
+
+MAX_ROWS = 1_000
+"""Datasets, participants or labels in one reply, and drawings in one `curate`."""
+
+MAX_FLAGGED = 48
+"""Drawings in one `flagged_list`."""

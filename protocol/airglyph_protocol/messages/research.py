@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from airglyph_protocol.events import Polyline
 from airglyph_protocol.fields import Message, Name, Number, RequestId, Text
-from airglyph_protocol.research import MAX_ROWS
+from airglyph_protocol.limits import MAX_ROWS
 
 
 class Datasets(Message, frozen=True, tag="datasets"):

@@ -9,9 +9,8 @@ from airglyph_capture.database import transaction
 from airglyph_capture.datasets import Count, Dataset, dataset_names, open_dataset
 from airglyph_capture.study_progress import stored_study, study_progress
 from airglyph_protocol.errors import InputError
-from airglyph_protocol.limits import MAX_LABEL_LENGTH
+from airglyph_protocol.limits import MAX_LABEL_LENGTH, MAX_ROWS
 from airglyph_protocol.messages import DatasetSummary, LabelCount, ParticipantRow, Progress, ProgressList
-from airglyph_protocol.research import MAX_ROWS
 
 LATEST = 12
 

@@ -11,8 +11,8 @@ from airglyph_capture.datasets import NO_REASON, Curation, Dataset
 from airglyph_capture.study_progress import stored_edition
 from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
+from airglyph_protocol.limits import MAX_FLAGGED
 from airglyph_protocol.messages import Curate, Doubt, Flagged, FlaggedDrawing, FlaggedList, KindCount, Model
-from airglyph_protocol.research import MAX_FLAGGED
 
 if TYPE_CHECKING:
     from airglyph.curation.quality import Inspection

@@ -13,8 +13,8 @@ from airglyph_capture.datasets import Role, datasets_dir, open_dataset
 from airglyph_protocol.codec import decode_reply, encode
 from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
+from airglyph_protocol.limits import MAX_FLAGGED
 from airglyph_protocol.messages import Curate, Datasets, Done, Flagged, Progress
-from airglyph_protocol.research import MAX_FLAGGED
 
 WAVE = as_strokes([[[x, np.sin(x / 3)] for x in range(30)]])
 
