@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from matplotlib import font_manager
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
@@ -84,6 +85,7 @@ def save_cards(title: str, cards: Sequence[Card], path: Path, width: float | Non
         x += span
     size = width + _GAP, y + _ROW + _GAP
     figure = Figure(size, dpi=min(100, math.sqrt(_MAX_PIXELS / math.prod(size))))
+    FigureCanvasAgg(figure)  # or each text that is measured keeps a renderer of the whole sheet
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, size[0]), ylim=(size[1], 0))
     axes.set_axis_off()
     families, missing = _fonts_for(title + "".join(card.caption + card.note for card in cards))
@@ -108,7 +110,7 @@ def save_cards(title: str, cards: Sequence[Card], path: Path, width: float | Non
                 pen = LineCollection(
                     lines, colors=colour, linewidths=1.4, capstyle="round", joinstyle="round"
                 )
-                axes.add_collection(pen)
+                axes.add_collection(pen, autolim=False)
         write(card.caption, x + 0.08, y + 1.16, span - 0.3, 10, CLEAN_COLOUR)
         write(card.note, x + 0.08, y + 1.33, span - 0.26, 8, "#5b616b")
     with write_atomically(path) as file:
