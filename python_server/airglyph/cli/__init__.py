@@ -4,6 +4,7 @@ import io
 import sys
 from importlib import import_module
 
+from airglyph.cli import heap
 from airglyph.cli.console import printable
 from airglyph.cli.interruption import interruptible
 from airglyph.cli.windows_paths import expanding_paths
@@ -28,6 +29,7 @@ ON_WINDOWS = sys.platform == "win32"
 
 @interruptible()
 def main() -> None:
+    heap.collect_seldom()
     import typer
 
     for stream in (sys.stdout, sys.stderr):

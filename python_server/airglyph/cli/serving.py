@@ -1,6 +1,5 @@
 """What `serve` and `study run` share: the ports, the opening lines, and stopping."""
 
-import gc
 import logging
 import signal
 import sys
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from airglyph.cli import heap
 from airglyph.cli.codes import print_invitation
 from airglyph.cli.interruption import STOP_SIGNALS
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from airglyph.server.service import Service, Transport
     from airglyph_capture.recording import Recorder
 
-_M_ARENA_MAX = -8
 _SWITCH_INTERVAL_S = 0.0005  # the loop waits this long for a busy worker after every system call
 
 PortOption = Annotated[
@@ -62,7 +61,7 @@ class Venue:
 
         with Server(self.ports, make_service, recorder, gate=self.gate) as server:
             sys.setswitchinterval(_SWITCH_INTERVAL_S)
-            gc.freeze()  # so that no collection walks the libraries' objects while a class is drawing
+            heap.settle_for_serving()
             _on_stop_signals(server.stop)
             print(f"Page: {self.ports.page}")
             print(f"Ready with {subject} (Ctrl-C stops) on {self._invite()}", flush=True)
@@ -94,7 +93,7 @@ def serving(
     from airglyph_capture.database import default_data_dir
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    _share_one_heap()
+    heap.share_between_threads()
     _on_stop_signals(_interrupt)
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         folder = data_dir or default_data_dir()
@@ -104,15 +103,6 @@ def serving(
             web_port = 0  # a throwaway server leaves the usual port to the one that people have bookmarked
         ports = stack.enter_context(Ports(port, web_port, credentials.tls if credentials else None))
         yield Venue(ports, credentials, gate, folder), stack
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that stays at its peak, so memory would creep as workers take turns."""
-    import ctypes
-    import platform
-
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _on_stop_signals(action: Callable[[], None]) -> None:

@@ -28,7 +28,7 @@ class Proportions(Recognizer):
 
     def __init__(self):
         self.classes_ = np.array(["flat", "tall"])
-        self.release = Event()
+        self.waiting, self.release = Event(), Event()
 
     def _fit(self, drawings, labels):
         raise NotImplementedError
@@ -37,6 +37,7 @@ class Proportions(Recognizer):
         if drawing.image == b"fault":
             raise RuntimeError("private detail")
         if drawing.image == b"slow" or sum(map(len, drawing.strokes)) > 10_000:
+            self.waiting.set()
             assert self.release.wait(20)
         if drawing.image:
             return np.float32([2, 1])
@@ -210,6 +211,7 @@ def test_stopping_answers_what_was_taken_in(recognizer, store, connect):
         ask(socket, "waiting", image=b"slow")
         ask(socket, "quick", strokes=FLAT)
         assert reply(socket)["id"] == "quick"
+        assert recognizer.waiting.wait(20)
         server.stop()
         recognizer.release.set()
     answers = [reply(socket), reply(socket)]

@@ -25,6 +25,8 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
             yield Figure(f"{method}: describing {len(drawings):,} drawings", seconds, "s")
             times = milliseconds_each(retriever.distances, corpus.test[-_QUERIES:])
             yield from percentiles(f"{method}: a query among them", times, median=1000)
-            seconds, megabytes = run_command("similar", data, 1, "--method", method)
+            seconds, megabytes = run_command(
+                "similar", data, 1, "--method", method, cache=Path(folder, "cache")
+            )
             yield Figure(f"{method}: the whole command", seconds, "s")
             yield Figure(f"{method}: its peak memory", megabytes, "MB")
