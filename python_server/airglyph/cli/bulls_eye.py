@@ -4,9 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-import typer
-
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import print_written, printable, showing_progress
 from airglyph.evaluation import bulls_eye_report
 from airglyph.evaluation.bulls_eye import bulls_eye
 from airglyph.recognizers.retrieval.methods import Retrieval
@@ -29,4 +27,4 @@ def evaluate_retrieval(
         print("", bulls_eye_report.table(results), sep="\n")
     if plot is not None:
         bulls_eye_report.save_curves({f"{data.name}: {among}": results}, plot)
-        typer.echo(printable(f"Wrote {plot}"), err=True)
+        print_written(plot)

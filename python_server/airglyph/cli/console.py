@@ -1,16 +1,29 @@
-"""The terminal: progress bars on standard error, and text that is safe to print."""
+"""The terminal: progress bars on standard error, and lines that are safe to print."""
 
+import json
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from operator import length_hint
+from pathlib import Path
 from typing import Any
 
+from airglyph.plain_text import printable
 from airglyph.progress import tracked_by
+from airglyph_protocol.errors import InputError
+
+__all__ = ["print_refusal", "print_written", "printable", "showing_progress"]
 
 
-def printable(text: str) -> str:
-    """`text` with control characters spelled out, so that a terminal shows them and does not obey them."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+def print_refusal(error: InputError, as_json: bool, **more: Any) -> None:
+    """The line that stands in place of a drawing's answer. `more` are further keys of its JSON."""
+    refusal = {"candidates": [], "unknown": True, **more, "error": str(error)}
+    print(json.dumps(refusal) if as_json else printable(str(error)))
+
+
+def print_written(path: Path) -> None:
+    """On standard error, so that JSON on standard output stays whole."""
+    print(printable(f"Wrote {path}"), file=sys.stderr)
 
 
 @contextmanager

@@ -6,9 +6,8 @@ from itertools import tee
 from pathlib import Path
 
 import msgspec
-import typer
 
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import print_refusal, print_written, printable, showing_progress
 from airglyph.evaluation.splits import Split
 from airglyph.recognizers.early.estimator import Decision, EarlyRecognizer
 from airglyph.recognizers.recognizer import Recognizer
@@ -27,8 +26,7 @@ def print_decisions(recognizer: Recognizer, items: Iterable[Drawing | InputError
             if isinstance(answer, InputError):
                 raise answer
         except InputError as error:
-            failed = {"candidates": [], "unknown": True, "early": None, "error": str(error)}
-            print(json.dumps(failed) if as_json else printable(str(error)))
+            print_refusal(error, as_json, early=None)
             continue
         if as_json:
             print(json.dumps(msgspec.to_builtins(answer) | {"early": decision and decision._asdict()}))
@@ -56,4 +54,4 @@ def evaluate_early(drawings: Sequence[Drawing], split: Split, as_json: bool, plo
         print(earliness.table(results))
     if plot is not None:
         earliness.save_plot(results, plot)
-        typer.echo(f"Wrote {plot}", err=True)
+        print_written(plot)

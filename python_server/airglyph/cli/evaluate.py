@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import print_written, printable, showing_progress
 from airglyph.cli.options import (
     CombineOption,
     DataArgument,
@@ -151,7 +151,7 @@ def evaluate(
         from airglyph.evaluation.report import write_report
 
         write_report(finished, report)
-        typer.echo(f"Wrote {report}", err=True)
+        print_written(report)
 
 
 def _print_tables(experiment: "Experiment") -> None:

@@ -4,9 +4,7 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-import typer
-
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import print_written, printable, showing_progress
 from airglyph.evaluation.signatures import evaluate_signatures
 from airglyph.evaluation.signatures_report import save_cip_curves, summary
 from airglyph_protocol.drawing import Drawing
@@ -24,4 +22,4 @@ def report_on_signatures(
         print("", summary(experiment), sep="\n")
     if plot is not None:
         save_cip_curves(experiment, plot)
-        typer.echo(printable(f"Wrote {plot}"), err=True)
+        print_written(plot)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from airglyph.cli.console import printable
+from airglyph.plain_text import counted
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def forget(
             raise InputError(f"{names} have such lessons; give their numbers, from `airglyph lessons list`")
         for subject in found:
             subject.forget([lesson.lesson for lesson in subject.lessons])
-    print(f"Forgot {len(known):,} lesson{'s' * (len(known) > 1)}.")
+    print(f"Forgot {counted(len(known), 'lesson')}.")
 
 
 def _selected(

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from airglyph.cli.console import showing_progress
+from airglyph.cli.console import printable, showing_progress
 from airglyph.cli.options import DEFAULT_LIBRARY
+from airglyph.plain_text import counted
 from airglyph.recognizers.methods import Method
 
 library = typer.Typer(help="See, make and check symbol libraries.", no_args_is_help=True)
@@ -24,12 +25,12 @@ def list_(name: Annotated[str | None, typer.Argument(metavar="LIBRARY", help=_NA
     rows: list[tuple[str, ...]]
     if name is None:
         shipped = map(load_library, shipped_libraries())
-        rows = [(each.name, _counted(len(each.symbols), "symbol"), each.title) for each in shipped]
+        rows = [(each.name, counted(len(each.symbols), "symbol"), each.title) for each in shipped]
     else:
         rows = [
             (
                 symbol.label,
-                _counted(len(symbol.forms), "form"),
+                counted(len(symbol.forms), "form"),
                 freedoms(symbol.turn, symbol.mirror),
                 symbol.title,
             )
@@ -54,7 +55,7 @@ def show(
         symbols = load_library(name)
     path = output or _unused(symbols.name)
     save_contact_sheet(symbols, path)
-    print(f"Drew {_counted(len(symbols.symbols), 'symbol')} in {path}.")
+    print(f"Drew {counted(len(symbols.symbols), 'symbol')} in {path}.")
 
 
 @library.command()
@@ -151,14 +152,10 @@ def _unused(stem: str) -> Path:
     return path
 
 
-def _counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
 def _print_table(rows: Sequence[tuple[str, ...]]) -> None:
     from rich.cells import cell_len, set_cell_size
 
-    plain = [["".join(filter(str.isprintable, cell)) for cell in row] for row in rows]
+    plain = [[*map(printable, row)] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*plain, strict=True)]
     for row in plain:
         print("  ".join(map(set_cell_size, row, widths)).rstrip())

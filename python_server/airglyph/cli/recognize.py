@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli import options
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import print_refusal, printable, showing_progress
 from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 
@@ -71,9 +71,7 @@ def _print_answers(recognizer: "Recognizer", items: "Iterable[Drawing | InputErr
     drawings, originals = tee(items)
     for drawing, answer in zip(originals, recognizer.recognize_all(drawings), strict=True):
         if isinstance(answer, InputError):
-            print(
-                json.dumps({"candidates": [], "unknown": True, "error": str(answer)}) if as_json else answer
-            )
+            print_refusal(answer, as_json)
         elif as_json:
             print(json.dumps(msgspec.to_builtins(answer)))
         elif not isinstance(drawing, InputError):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from airglyph.classroom.line_reading import read_line
-from airglyph.cli.console import printable
+from airglyph.cli.console import print_refusal, printable
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
@@ -20,9 +20,7 @@ def print_lines(recognizer: Recognizer, drawings: Iterable[Drawing | InputError]
                 raise drawing
             line = read_line(recognizer, drawing)
         except InputError as error:
-            message = str(error if isinstance(drawing, InputError) else error.at(drawing.source))
-            refusal = {"candidates": [], "unknown": True, "error": message}
-            print(json.dumps(refusal) if as_json else printable(message))
+            print_refusal(error if isinstance(drawing, InputError) else error.at(drawing.source), as_json)
             continue
         unknown = [str(number) for number, symbol in enumerate(line.symbols, 1) if symbol.unknown]
         if as_json:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli import options
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import print_written, printable, showing_progress
 from airglyph.progress import track
 from airglyph.recognizers.methods import Turn
 from airglyph.recognizers.retrieval.methods import Retrieval
@@ -80,7 +80,7 @@ def similar(
         cards = [(drawing, f"#{number}  at {distance:.3f}") for number, drawing, distance in found]
         title = f"Most like {Path(wanted.source).name}, by {method}"
         save_sheet(title, [(wanted, "the query"), *cards], sheet)
-        typer.echo(printable(f"Wrote {sheet}"), err=True)
+        print_written(sheet)
 
 
 def _read_numbered(data: Path, data_dir: Path | None) -> dict[int, "Drawing"]:

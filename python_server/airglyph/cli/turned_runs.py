@@ -4,9 +4,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-import typer
-
-from airglyph.cli.console import showing_progress
+from airglyph.cli.console import print_written, showing_progress
 from airglyph.evaluation.splits import Split
 from airglyph.evaluation.turned_runs import MOST_RADIANS, save_errors, turned_run_errors
 from airglyph.recognizers.methods import Method
@@ -26,4 +24,4 @@ def evaluate_runs(
         print(*(f"{name:<30}{error:>8.2f}" for name, error in errors.items()), sep="\n")
     if plot is not None:
         save_errors({method.name: errors}, plot)
-        typer.echo(f"Wrote {plot}", err=True)
+        print_written(plot)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from typing import Any, NamedTuple
 
+from airglyph.plain_text import counted
 from airglyph_capture.datasets import Count, Dataset, Entry, Role
 
 
@@ -39,7 +40,7 @@ class Summary:
 
     def headline(self) -> str:
         sizes = {"drawing": self.drawings, "label": _named(self.labels), "writer": _named(self.writers)}
-        return f"{self.name}: " + ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in sizes.items())
+        return f"{self.name}: " + ", ".join(counted(n, noun) for noun, n in sizes.items())
 
     def lines(self, shown: Callable[[str], str]) -> Iterator[str]:
         """`shown` makes a label or writer safe to print."""

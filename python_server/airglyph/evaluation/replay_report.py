@@ -6,6 +6,7 @@ import numpy as np
 
 from airglyph.evaluation.junit import Case, write_junit
 from airglyph.evaluation.replay import Outcome, Replay
+from airglyph.plain_text import printable
 from airglyph_protocol.lines import LineRecognition
 from airglyph_protocol.messages import Candidates, Error, Line, Reply
 
@@ -29,7 +30,7 @@ def summarise(replay: Replay) -> str:
         f"Latency   median {median:.1f} ms, 99th percentile {p99:.1f} ms, worst {worst:.1f} ms",
         f"Result    {_verdict(replay)}",
     ]
-    return "\n".join(map(_printable, lines))
+    return "\n".join(map(printable, lines))
 
 
 def write_report(replay: Replay, path: Path) -> None:
@@ -38,17 +39,17 @@ def write_report(replay: Replay, path: Path) -> None:
     overall = f"{_accuracy(replay)}; {_verdict(replay)}"
     cases = [Case("accuracy", 0, "failure" if regressed else "passed", overall)]
     cases += [_case(outcome, regressed) for outcome in replay.outcomes]
-    write_junit(path, _printable(replay.path.name), cases)
+    write_junit(path, printable(replay.path.name), cases)
 
 
 def _case(outcome: Outcome, regressed: bool) -> Case:
-    name, seconds = _printable(outcome.name), outcome.latency_ms / 1000
+    name, seconds = printable(outcome.name), outcome.latency_ms / 1000
     if outcome.expected is None:
         return Case(name, seconds, "skipped", "no recorded answer to compare")
     if outcome.matches and not outcome.shifted:
         return Case(name, seconds)
     failed = regressed and not outcome.matches
-    return Case(name, seconds, "failure" if failed else "passed", _printable(_difference(outcome)))
+    return Case(name, seconds, "failure" if failed else "passed", printable(_difference(outcome)))
 
 
 def _listing(title: str, outcomes: list[Outcome]) -> list[str]:
@@ -91,8 +92,3 @@ def _accuracy(replay: Replay) -> str:
 def _verdict(replay: Replay) -> str:
     minimum = f"the minimum of {replay.min_accuracy:.1%}"
     return f"regression: below {minimum}" if replay.regressed else f"passed: meets {minimum}"
-
-
-def _printable(text: str) -> str:
-    """Labels and file names stay text: control characters are spelled out."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
