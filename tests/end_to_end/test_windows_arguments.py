@@ -52,3 +52,11 @@ def test_a_pattern_that_matches_nothing_is_named(run):
 def test_text_stays_text(run, label):
     run("dataset", "import", "b.jsonl", "--name", "set")
     assert run("dataset", "relabel", "set", "1", "--label", label) == [label]
+
+
+def test_an_argument_that_may_be_a_path_finds_the_home_folder(run, tmp_path):
+    run("dataset", "import", "b.jsonl", "--name", "set")
+    (tmp_path / "home/two.jsonl").write_text(f"{LINE % 'a'}\n{LINE % 'b'}")
+    assert "must hold one drawing" in run("similar", "set", "~/two.jsonl")
+    (tmp_path / "home/mine.toml").write_text("format = 99")
+    assert "format 99" in run("study", "status", "~/mine.toml")

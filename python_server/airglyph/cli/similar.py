@@ -10,6 +10,7 @@ import typer
 
 from airglyph.cli import options
 from airglyph.cli.console import print_written, printable, showing_progress
+from airglyph.cli.windows_paths import typed_path
 from airglyph.progress import track
 from airglyph.recognizers.methods import Turn
 from airglyph.recognizers.retrieval.methods import Retrieval
@@ -43,6 +44,7 @@ def similar(
     from airglyph.curation.descriptions import kept_descriptions
     from airglyph.ink.tracing import strokes_or_centre_line
 
+    query_file = typed_path(query)
     if sheet is not None:
         from airglyph.curation.sheets import MAX_DRAWINGS, save_sheet
         from airglyph.libraries.sheets import picture_format
@@ -50,13 +52,13 @@ def similar(
         picture_format(sheet)
         if count >= MAX_DRAWINGS:
             raise InputError(f"a sheet holds the query and at most {MAX_DRAWINGS - 1} drawings, not {count}")
-        if sheet.exists() and any(path.exists() and sheet.samefile(path) for path in (data, Path(query))):
+        if sheet.exists() and any(path.exists() and sheet.samefile(path) for path in (data, query_file)):
             raise InputError(f"the sheet would overwrite {sheet}, which is being read")
     retriever = method.build(turn)
     with showing_progress():
         drawings = _read_numbered(data, data_dir)
     own = _number_in(drawings, query, data) if query.removeprefix("#").isdecimal() else None
-    wanted = _read_one(query) if own is None else drawings[own]
+    wanted = _read_one(query_file) if own is None else drawings[own]
     try:
         strokes_or_centre_line(wanted)  # a blank query is reported before the collection is described
     except InputError as error:
@@ -107,10 +109,10 @@ def _number_in(drawings: dict[int, "Drawing"], query: str, data: Path) -> int:
     return number
 
 
-def _read_one(query: str) -> "Drawing":
+def _read_one(query: Path) -> "Drawing":
     from airglyph_capture.drawings import read_drawings
 
-    if not Path(query).exists():
+    if not query.exists():
         raise InputError(f"QUERY must be a file or a drawing's number, and there is no file {query}")
     first, *more = islice(read_drawings(query), 2)
     if more:

@@ -8,6 +8,7 @@ import typer
 from airglyph.cli import options
 from airglyph.cli.console import showing_progress
 from airglyph.cli.serving import LanOption, PortOption, WebPortOption, serving
+from airglyph.cli.windows_paths import typed_path
 from airglyph_protocol import DEFAULT_PORT
 from airglyph_protocol.errors import InputError
 
@@ -154,6 +155,6 @@ def _dataset_name(name: str, data_dir: Path | None) -> str:
 
     if not name.lower().endswith(".toml"):
         return name
-    if not has_dataset(stored := read_study(StudyText.read(Path(name))).name, data_dir):
+    if not has_dataset(stored := read_study(StudyText.read(typed_path(name))).name, data_dir):
         raise InputError(f"{name} has not been run with this data folder; start it with `airglyph study run`")
     return stored

@@ -21,11 +21,16 @@ def expanding_paths(command: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
+def typed_path(text: str | Path) -> Path:
+    """With `~` expanded. An argument that is only sometimes a path arrives as text, and needs this."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111 - `Path.expanduser` can raise for ~draft.csv
+
+
 def _expanded(value: Any) -> Any:
     if isinstance(value, list) and all(isinstance(item, Path) for item in value):
         return [match for path in value for match in _matches(_expanded(path))]
     if isinstance(value, Path):
-        return Path(os.path.expanduser(value))  # noqa: PTH111 - `Path.expanduser` can raise for ~draft.csv
+        return typed_path(value)
     return value
 
 
