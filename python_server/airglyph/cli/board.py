@@ -8,19 +8,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli.console import printable
-from airglyph.cli.lessons import DataDir
+from airglyph.cli.options import DataDirOption, existing_data_dir
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
     from airglyph_capture.boards import BoardStore
 
-board = typer.Typer(
-    help="List boards, and save one as a figure.", no_args_is_help=True, rich_markup_mode=None
-)
+board = typer.Typer(help="List boards, and save one as a figure.", no_args_is_help=True)
 
 
 @board.command("list")
-def list_boards(data_dir: DataDir = None) -> None:
+def list_boards(data_dir: DataDirOption = None) -> None:
     """List the boards in the data folder."""
     with _store(data_dir) as store:
         summaries = store.summaries()
@@ -35,7 +33,7 @@ def save(
     name: Annotated[str, typer.Argument(metavar="BOARD", help="As `list` shows it, such as main.")],
     files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Each ends in .svg, .png or .json.")],
     force: Annotated[bool, typer.Option("--force", help="Replace files that exist.")] = False,
-    data_dir: DataDir = None,
+    data_dir: DataDirOption = None,
 ) -> None:
     """Save a board as pictures, or as its symbols and what joins them."""
     from airglyph.classroom.board_figure import figure_of
@@ -61,11 +59,9 @@ def save(
 @contextmanager
 def _store(data_dir: Path | None) -> Iterator["BoardStore"]:
     from airglyph_capture.boards import FILE_NAME, FORMAT_VERSION, BoardStore, open_boards
-    from airglyph_capture.database import default_data_dir, read_database
+    from airglyph_capture.database import read_database
 
-    if data_dir and not data_dir.is_dir():
-        raise InputError(f"there is no folder {data_dir}")
-    if (path := (data_dir or default_data_dir()) / FILE_NAME).exists():
+    if (path := existing_data_dir(data_dir) / FILE_NAME).exists():
         with read_database(path, FORMAT_VERSION) as connection:
             yield BoardStore(connection)
     else:

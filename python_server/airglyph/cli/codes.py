@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from airglyph.cli.lessons import DataDir
+from airglyph.cli.options import DataDirOption, existing_data_dir
 from airglyph_protocol import DEFAULT_PORT
-from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
     from airglyph_protocol.joining import JoinLink
@@ -17,17 +16,14 @@ def codes(
     new: Annotated[
         bool, typer.Option("--new", help="Change both. A running server signs everyone out at once.")
     ] = False,
-    data_dir: DataDir = None,
+    data_dir: DataDirOption = None,
 ) -> None:
     """Show the teacher's and the students' codes and links for `serve --lan`."""
     from airglyph.server.credentials import Credentials
     from airglyph.server.network import own_addresses
     from airglyph.server.ports import DEFAULT_WEB_PORT
-    from airglyph_capture.database import default_data_dir
 
-    if data_dir and not data_dir.is_dir():
-        raise InputError(f"there is no folder {data_dir}")
-    credentials = Credentials(data_dir or default_data_dir())
+    credentials = Credentials(existing_data_dir(data_dir))
     if new:
         credentials.codes()  # refuses a newer format before it is overwritten
         credentials.renew_codes()

@@ -9,22 +9,15 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 import typer
 
 from airglyph.cli.console import printable
+from airglyph.cli.options import DataDirOption, existing_data_dir
 from airglyph.plain_text import counted
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
     from airglyph_protocol.messages import Lesson
 
-lessons = typer.Typer(
-    help="List what has been taught, and take it back.", no_args_is_help=True, rich_markup_mode=None
-)
+lessons = typer.Typer(help="List what has been taught, and take it back.", no_args_is_help=True)
 
-DataDir = Annotated[
-    Path | None,
-    typer.Option(
-        metavar="DIR", help="As given to `serve`. [default: AIRGLYPH_DATA_DIR, or your data folder]"
-    ),
-]
 Label = Annotated[str | None, typer.Option(metavar="NAME", help="Only the lessons of this symbol.")]
 Writer = Annotated[str | None, typer.Option(metavar="ID", help="Only the habits of this writer.")]
 
@@ -36,7 +29,7 @@ class _Subject(NamedTuple):
 
 
 @lessons.command("list")
-def list_lessons(label: Label = None, writer: Writer = None, data_dir: DataDir = None) -> None:
+def list_lessons(label: Label = None, writer: Writer = None, data_dir: DataDirOption = None) -> None:
     """List the lessons of the running server or, if none runs, all in the data folder."""
     with _subjects(data_dir) as subjects:
         found = _selected(subjects, [], label, writer)
@@ -57,7 +50,7 @@ def forget(
     ] = None,
     label: Label = None,
     writer: Writer = None,
-    data_dir: DataDir = None,
+    data_dir: DataDirOption = None,
 ) -> None:
     """Take lessons back for good. A running server forgets them at once."""
     if not numbers and label is None and writer is None:
@@ -92,13 +85,10 @@ def _subjects(data_dir: Path | None) -> Iterator[list[_Subject]]:
     """From the server that has the folder, or else from the folder."""
     from airglyph.server.credentials import as_teacher
     from airglyph_capture.boards import FILE_NAME, open_boards, serving_address
-    from airglyph_capture.database import default_data_dir
     from airglyph_capture.lessons import StoredLessons, subjects
     from airglyph_protocol.client import Client
 
-    folder = data_dir or default_data_dir()
-    if data_dir and not data_dir.is_dir():
-        raise InputError(f"there is no folder {data_dir}")
+    folder = existing_data_dir(data_dir)
     with ExitStack() as stack:
         try:
             store = stack.enter_context(open_boards(folder if (folder / FILE_NAME).exists() else None))

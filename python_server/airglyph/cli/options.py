@@ -27,7 +27,7 @@ DataDirOption = Annotated[
     typer.Option(
         "--data-dir",
         metavar="DIR",
-        help="Where datasets are kept. [default: AIRGLYPH_DATA_DIR, or your data folder]",
+        help="Where boards, lessons and datasets are kept. [default: AIRGLYPH_DATA_DIR, or your data folder]",
     ),
 ]
 ModelOption = Annotated[Path | None, typer.Option("--model", metavar="FILE", help="A model made by `train`.")]
@@ -67,6 +67,15 @@ TurnOption = Annotated[
         "[default: auto, which follows the library or the training drawings]",
     ),
 ]
+
+
+def existing_data_dir(data_dir: Path | None) -> Path:
+    """The folder that `--data-dir` names, which must be there, or else the default one, which need not."""
+    from airglyph_capture.database import default_data_dir
+
+    if data_dir and not data_dir.is_dir():
+        raise InputError(f"there is no folder {data_dir}")
+    return data_dir or default_data_dir()
 
 
 def parse_hidden(text: str) -> tuple[int, ...]:

@@ -15,11 +15,7 @@ from airglyph_protocol.errors import InputError
 if TYPE_CHECKING:
     from airglyph.recognizers.signature.estimator import SignatureRecognizer
 
-people = typer.Typer(
-    help="List, enrol and remove the people in a signature model.",
-    no_args_is_help=True,
-    rich_markup_mode=None,
-)
+people = typer.Typer(help="List, enrol and remove the people in a signature model.", no_args_is_help=True)
 
 Model = Annotated[Path, typer.Argument(metavar="MODEL", help="A model made by `train --method signature`.")]
 

@@ -22,13 +22,7 @@ def serve(
     members: options.MembersOption = None,
     combine: options.CombineOption = None,
     turn: options.TurnOption = None,
-    data_dir: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="DIR",
-            help="Where boards and lessons are kept. [default: AIRGLYPH_DATA_DIR, or your data folder]",
-        ),
-    ] = None,
+    data_dir: options.DataDirOption = None,
     record: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Write requests and replies to a new file, for `replay`."),

@@ -12,7 +12,7 @@ from airglyph.cli.windows_paths import typed_path
 from airglyph_protocol import DEFAULT_PORT
 from airglyph_protocol.errors import InputError
 
-study = typer.Typer(help="Collect drawings from participants.", no_args_is_help=True, rich_markup_mode=None)
+study = typer.Typer(help="Collect drawings from participants.", no_args_is_help=True)
 
 FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A study file (.toml).")]
 StudyArgument = Annotated[str, typer.Argument(metavar="STUDY", help="A study file, or its dataset's name.")]
