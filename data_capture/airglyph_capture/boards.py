@@ -14,10 +14,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from airglyph_capture.answered_changes import AnsweredChanges
-from airglyph_capture.atomic import write_atomically
 from airglyph_capture.board_history import History, Move
 from airglyph_capture.board_members import StoredMembers
 from airglyph_capture.database import StorageError, open_database, storage_errors, transaction
+from airglyph_capture.serving_address import forget_serving_address
 from airglyph_protocol.drawing import Stroke
 from airglyph_protocol.errors import InputError
 
@@ -26,7 +26,6 @@ FORMAT_VERSION = 1
 """Recordings hold rows of these tables, so a change to them changes that format too."""
 
 _SCHEMA_FILES = ("boards.sql", "lessons.sql")
-_ADDRESS_FILE = "server.address"
 _ITEM = "SELECT item, writer, change, state, label, wire, pose, lines FROM items JOIN shapes USING (item)"
 _MEETING = "board = ?1 AND state > 0 AND x0 <= ?4 AND x1 >= ?2 AND y0 <= ?5 AND y1 >= ?3"
 _SERVED, _GHOST = "served", "ghost"
@@ -182,20 +181,8 @@ def open_boards(data_dir: Path | None) -> Iterator[BoardStore]:
     schema = ";".join((files("airglyph_capture") / name).read_text("utf-8") for name in _SCHEMA_FILES)
     with open_database(data_dir and data_dir / FILE_NAME, schema, FORMAT_VERSION) as connection:
         if data_dir:
-            (data_dir / _ADDRESS_FILE).unlink(missing_ok=True)
+            forget_serving_address(data_dir)
         yield BoardStore(connection)
-
-
-def note_serving_address(data_dir: Path, address: str) -> None:
-    """Say where the server that has just opened this store listens."""
-    with write_atomically(data_dir / _ADDRESS_FILE) as file:
-        file.write(address.encode())
-
-
-def serving_address(data_dir: Path) -> str | None:
-    """Where the store's owner listens, if it is a server. It means nothing unless the store is in use."""
-    path = data_dir / _ADDRESS_FILE
-    return path.read_text(encoding="utf-8") if path.exists() else None
 
 
 class StoredBoard:

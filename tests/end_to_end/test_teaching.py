@@ -16,8 +16,9 @@ from airglyph.server.board_service import BoardService
 from airglyph.server.loop import Server
 from airglyph.server.router import Router
 from airglyph.server.running import in_background, running_server
-from airglyph_capture.boards import note_serving_address, open_boards
+from airglyph_capture.boards import open_boards
 from airglyph_capture.recording import Recorder, ServedBy
+from airglyph_capture.serving_address import note_serving_address
 from airglyph_protocol import limits
 from airglyph_protocol.board_client import BoardClient
 from airglyph_protocol.client import Client

@@ -84,8 +84,9 @@ def _selected(
 def _subjects(data_dir: Path | None) -> Iterator[list[_Subject]]:
     """From the server that has the folder, or else from the folder."""
     from airglyph.server.credentials import as_teacher
-    from airglyph_capture.boards import FILE_NAME, open_boards, serving_address
+    from airglyph_capture.boards import FILE_NAME, open_boards
     from airglyph_capture.lessons import StoredLessons, subjects
+    from airglyph_capture.serving_address import serving_address
     from airglyph_protocol.client import Client
 
     folder = existing_data_dir(data_dir)

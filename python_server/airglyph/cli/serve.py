@@ -34,9 +34,10 @@ def serve(
     from airglyph.classroom.learner import Learner
     from airglyph.classroom.teaching import subject_of
     from airglyph.server.board_service import BoardService
-    from airglyph_capture.boards import note_serving_address, open_boards
+    from airglyph_capture.boards import open_boards
     from airglyph_capture.database import default_data_dir
     from airglyph_capture.recording import Recorder
+    from airglyph_capture.serving_address import note_serving_address
 
     settings = options.chosen_method(method, hidden, members, combine, turn)
     folder = data_dir or default_data_dir()
