@@ -17,7 +17,7 @@ def airglyph_replay() -> Callable[..., "Replay"]:
     Call it with the file, and any of `address`, `model`, `library`, `method`, `paced`, `min_accuracy`
     and `timeout`. It returns the `Replay`.
     """
-    from airglyph.cli.replay import replay_file
+    from airglyph.evaluation.replay_file import replay_file
     from airglyph.evaluation.replay_report import summarise
 
     def replay(path: Path | str, **settings: Any) -> "Replay":

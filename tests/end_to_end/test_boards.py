@@ -9,7 +9,7 @@ import pytest
 import zmq
 
 from airglyph.classroom.learner import Learner
-from airglyph.cli.replay import replay_file
+from airglyph.evaluation.replay_file import replay_file
 from airglyph.evaluation.replay_report import summarise
 from airglyph.ink.simulated_board import screenshot
 from airglyph.recognizers.methods import Method

@@ -7,8 +7,8 @@ import msgspec
 import pytest
 from defusedxml import ElementTree
 
-from airglyph.cli.replay import replay_file
 from airglyph.evaluation import replay as replay_module
+from airglyph.evaluation.replay_file import replay_file
 from airglyph.evaluation.replay_origin import describe_origin, find_origin
 from airglyph.evaluation.replay_report import summarise, write_report
 from airglyph.recognizers.methods import Method, Rule

@@ -8,8 +8,7 @@ import pytest
 
 from airglyph.classroom.learner import Learner
 from airglyph.classroom.teaching import open_learner
-from airglyph.cli import options
-from airglyph.cli.replay import replay_file
+from airglyph.evaluation.replay_file import replay_file
 from airglyph.recognizers.methods import Method
 from airglyph.recognizers.model_file import save_model
 from airglyph.server.board_service import BoardService
@@ -97,7 +96,7 @@ def test_a_recording_replays_with_the_lessons_of_each_moment(nearest, store, tmp
         seen.append(best(client, VEE))
     assert seen[:5] == ["step", "tall", "step", "hook", "vee"]
     assert seen[5] != "vee"
-    monkeypatch.setattr(options, "chosen_recognizer", lambda *_: nearest)
+    monkeypatch.setattr("airglyph.evaluation.replay_file.load_recognizer", lambda *_: nearest)
     replay = replay_file(path)
     assert [outcome.reply.candidates[0].label for outcome in replay.outcomes] == seen
     assert not replay.regressed
@@ -115,7 +114,7 @@ def test_a_replayed_choice_teaches_its_habit_though_the_ranks_have_swapped(neare
         ann.choose(1)
         assert best(client, HOOK, "ann") == "tall"
     swapped = type(nearest)().fit(nearest.drawings_, ["tall", "flat"])
-    monkeypatch.setattr(options, "chosen_recognizer", lambda *_: swapped)
+    monkeypatch.setattr("airglyph.evaluation.replay_file.load_recognizer", lambda *_: swapped)
     assert [outcome.reply.candidates[0].label for outcome in replay_file(path).outcomes] == ["tall", "tall"]
 
 

@@ -9,8 +9,8 @@ import msgspec
 from airglyph.classroom.board_figure import figure_of
 from airglyph.classroom.learner import Learner
 from airglyph.classroom.study_edition import load_edition
-from airglyph.cli.replay import replay_file
 from airglyph.cli.study_summary import trial_list
+from airglyph.evaluation.replay_file import replay_file
 from airglyph.recognizers.model_file import load_model
 from airglyph_capture.boards import open_boards
 from airglyph_capture.datasets import open_dataset

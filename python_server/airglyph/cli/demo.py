@@ -7,7 +7,6 @@ import typer
 
 from airglyph.cli.console import showing_progress
 from airglyph.cli.options import (
-    DEFAULT_LIBRARY,
     CombineOption,
     HiddenOption,
     LibraryOption,
@@ -16,6 +15,7 @@ from airglyph.cli.options import (
     TurnOption,
     chosen_method,
 )
+from airglyph.loading import DEFAULT_LIBRARY
 
 
 def demo(

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from airglyph.cli.console import printable, showing_progress
-from airglyph.cli.options import DEFAULT_LIBRARY
+from airglyph.loading import DEFAULT_LIBRARY
 from airglyph.plain_text import counted
 from airglyph.recognizers.methods import Method
 

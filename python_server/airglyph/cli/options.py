@@ -1,19 +1,19 @@
 """Options that several commands share, and the recogniser that they describe."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from airglyph.cli.console import showing_progress
+from airglyph.loading import DEFAULT_LIBRARY, load_recognizer
 from airglyph.recognizers.methods import Method, MethodName, Rule, Turn
 from airglyph_capture.formats import READ_ENDINGS
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
     from airglyph.recognizers.recognizer import Recognizer
-
-DEFAULT_LIBRARY = "technical"
 
 DataArgument = Annotated[
     Path,
@@ -106,19 +106,6 @@ def chosen_method(
 
 
 def chosen_recognizer(model: Path | None, library: str | None, method: Method) -> "Recognizer":
-    """Load `model`, or else fit `method` to `library` (from the cache after the first time)."""
-    if model is None:
-        from airglyph.libraries.fitting import fit_library
-        from airglyph.libraries.library import load_library
-
-        with showing_progress():
-            return fit_library(load_library(library or DEFAULT_LIBRARY), method)
-    if library is not None:
-        raise InputError("give --model or --library, not both")
-    if method != Method():
-        raise InputError(
-            "a model file is already fitted, so it takes no method options; give them to `train`"
-        )
-    from airglyph.recognizers.model_file import load_model
-
-    return load_model(model)
+    """`load_recognizer`, showing the progress of a fit."""
+    with showing_progress() if model is None else nullcontext():
+        return load_recognizer(model, library, method)

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from airglyph.cli import options
+from airglyph.loading import DEFAULT_LIBRARY
 from airglyph_protocol.errors import InputError
 
 _DISTANCES = (0.3, 0.6, 1.0, 1.5)
@@ -29,7 +30,7 @@ def poses(
     from airglyph.ink.hand import Control, Hand
     from airglyph.libraries.library import load_library
 
-    known = load_library(library or options.DEFAULT_LIBRARY)
+    known = load_library(library or DEFAULT_LIBRARY)
     for label in labels:
         if label not in known.symbols:
             raise InputError(f"{known.name} has no symbol {label!r}; it has {', '.join(known.symbols)}")

@@ -8,6 +8,7 @@ import typer
 
 from airglyph.cli import options
 from airglyph.cli.serving import LanOption, PortOption, WebPortOption, serving
+from airglyph.loading import DEFAULT_LIBRARY
 from airglyph_protocol import DEFAULT_PORT
 
 
@@ -49,12 +50,12 @@ def serve(
         if record:
             from airglyph.evaluation.replay_origin import describe_origin
 
-            origin = describe_origin(model, library or options.DEFAULT_LIBRARY, settings)
+            origin = describe_origin(model, library or DEFAULT_LIBRARY, settings)
             recorder = stack.enter_context(Recorder(record, origin))
         recognizer = options.chosen_recognizer(model, library, settings)
         if recognizer.early_:
             # Hints multiply so often that BLAS's other threads would never stop spinning between them.
             stack.enter_context(threadpool_limits(1, user_api="blas"))
-        learner = Learner(store, recognizer, subject_of(model, library or options.DEFAULT_LIBRARY))
+        learner = Learner(store, recognizer, subject_of(model, library or DEFAULT_LIBRARY))
         make_service = partial(BoardService, learner, data_dir=folder)
         venue.run(make_service, f"{len(learner.recognizer.classes_)} symbols", recorder)
