@@ -4,9 +4,12 @@ import sys
 
 import numpy as np
 import pytest
+import typer
 
+from airglyph.cli import evaluate as command
 from airglyph_capture.jsonl import write_jsonl
 from airglyph_protocol.drawing import Drawing
+from airglyph_protocol.errors import InputError
 
 SHAPES = {"vee": [[0, 0], [1, 2], [2, 0]], "zed": [[0, 0], [2, 0], [0, 2], [2, 2]], "dash": [[0, 0], [2, 0]]}
 
@@ -55,3 +58,22 @@ def test_a_drawing_without_a_label_is_named(data):
     data.write_bytes(data.read_bytes() + b'{"strokes": [[[0, 0]]]}\n')
     done = evaluate(data)
     assert (done.returncode, done.stderr) == (1, f"airglyph: {data}, line 28: the drawing has no label\n")
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--early --runs", "--early takes only --folds, --by-writer, --plot, "),
+        ("--bulls-eye --folds 8", "--folds goes with --early or --runs or cross-validation"),
+        ("--runs --no-rotations", "--rotations goes with cross-validation"),
+        ("--runs --hidden 5 --hidden 6", "at one size"),
+        ("--runs --method signature", "one method for symbols"),
+        ("--method signature --by-writer", "--method signature takes only --plot, "),
+        ("--plot a.png", "--plot goes with --early or --runs or --bulls-eye or --method signature"),
+    ],
+)
+def test_an_option_of_another_experiment_is_refused(options, cause):
+    app = typer.Typer()
+    app.command()(command.evaluate)
+    with pytest.raises(InputError, match=cause):
+        app(["absent.jsonl", *options.split()])

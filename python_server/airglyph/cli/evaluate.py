@@ -1,12 +1,13 @@
 """`airglyph evaluate`."""
 
 import json
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from airglyph.cli.console import print_written, printable, showing_progress
+from airglyph.cli.console import print_written, showing_progress
 from airglyph.cli.options import (
     CombineOption,
     DataArgument,
@@ -20,11 +21,22 @@ from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
-    from airglyph.evaluation.experiment import Experiment
     from airglyph_protocol.drawing import Drawing
+
+_FOLDS = "--folds --by-writer"
+_METHOD = "--method --hidden --members --combine --turn"
+_MODES = {
+    "--early": f"{_FOLDS} --plot",
+    "--runs": f"{_FOLDS} {_METHOD} --plot",
+    "--bulls-eye": "--by-writer --plot",
+    "--method signature": "--plot",
+    "cross-validation": f"{_FOLDS} {_METHOD} --rotations --paper --report",
+}
+"""Each experiment's own options. The first experiment that is asked for is the one meant."""
 
 
 def evaluate(
+    context: typer.Context,
     data: DataArgument,
     folds: Annotated[int, typer.Option(min=2, metavar="N", help="How many folds.")] = 8,
     by_writer: Annotated[
@@ -85,30 +97,19 @@ def evaluate(
             drawings = list(track(read_drawings(data, data_dir), "Reading drawings"))
         return drawings if per_label is None else cap_per_label(drawings, per_label, seed)
 
-    if early and any(
-        (bulls_eye, runs, method, hidden, members, combine, turn, rotations is not None, paper, report)
-    ):
-        raise InputError("--early takes only --folds, --by-writer, --per-label, --seed, --json and --plot")
-    if runs and any(
-        (bulls_eye, method == "signature", hidden and len(hidden) > 1, rotations is not None, paper, report)
-    ):
-        raise InputError("--runs tests one method for symbols, and draws with --plot, not --report")
+    _check_options(context, next(compress(_MODES, (early, runs, bulls_eye, method == "signature", True))))
+    if runs and (method == "signature" or len(hidden or ()) > 1):
+        raise InputError("--runs tests one method for symbols, at one size")
     if bulls_eye:
-        if any((method, hidden, members, combine, turn, rotations is not None, paper, report, folds != 8)):
-            raise InputError("--bulls-eye takes only --by-writer, --per-label, --seed, --json and --plot")
         from airglyph.cli.bulls_eye import evaluate_retrieval
 
         evaluate_retrieval(data, read(), by_writer, seed, as_json, plot)
         return
     if method == "signature":
-        if any((hidden, members, combine, turn, rotations is not None, paper, report, by_writer, folds != 8)):
-            raise InputError("--method signature takes only --per-label, --seed, --json and --plot")
         from airglyph.cli.evaluate_signatures import report_on_signatures
 
         report_on_signatures(data, read(), seed, as_json, plot)
         return
-    if plot is not None and not (runs or early):
-        raise InputError("--plot goes with --bulls-eye, --early, --runs or --method signature")
     if report is not None and report.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--report writes a web page, so its name must end in .html, unlike {report}")
     if paper and hidden:
@@ -146,7 +147,9 @@ def evaluate(
     if as_json:
         print(json.dumps(finished.as_json()))
     else:
-        _print_tables(finished)
+        from airglyph.evaluation.report_terminal import print_tables
+
+        print_tables(finished)
     if report is not None:
         from airglyph.evaluation.report import write_report
 
@@ -154,20 +157,13 @@ def evaluate(
         print_written(report)
 
 
-def _print_tables(experiment: "Experiment") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-
-    from airglyph.evaluation.report_tables import notes, summary, tables
-
-    # Wider than any table, so that a narrow terminal never cuts a figure short.
-    console = Console(markup=False, highlight=False, emoji=False, width=200)
-    print(f"{experiment.data}: {summary(experiment)}\n")
-    for table in tables(experiment):
-        columns = (Column(heading, justify="right") for heading in table.rows[0])
-        grid = Table(*columns, title=table.title, title_justify="left", box=box.SIMPLE_HEAD, show_edge=False)
-        for row in table.rows:
-            grid.add_row(*map(printable, row.values()))
-        console.print(grid, "")
-    print(*notes(experiment), sep="\n")
+def _check_options(context: typer.Context, mode: str) -> None:
+    """Refuse an option that was typed and that `mode` would pass over."""
+    takes = [*_MODES[mode].split(), "--per-label", "--seed", "--json", "--data-dir"]
+    for parameter in context.command.params:
+        option, source = parameter.opts[0], context.get_parameter_source(parameter.name or "")
+        typed = option.startswith("--") and source is not None and source.name == "COMMANDLINE"
+        if typed and option not in (mode.split()[0], *takes):
+            if others := " or ".join(other for other in _MODES if option in _MODES[other].split()):
+                others = f"; {option} goes with {others}"
+            raise InputError(f"{mode} takes only {', '.join(takes[:-1])} and {takes[-1]}{others}")
