@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 import pytest
 
-from airglyph.evaluation.participant import Participant, Slip, pressing
-from airglyph.evaluation.poses import Wand, paced
+from airglyph.evaluation.participant import Participant, Slip
+from airglyph.evaluation.poses import Wand, paced, pressing
 from airglyph.ink.hand import Control
 from airglyph_capture.datasets import Role, open_dataset
 from airglyph_capture.study_progress import study_progress

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from airglyph.evaluation.splits import writers_of
 from airglyph.progress import track
 from airglyph.recognizers.recognizer import labels_of
 from airglyph.recognizers.retrieval.retriever import Retriever
@@ -38,7 +38,9 @@ def bulls_eye(
     writer is retrieved or relevant. Raises `InputError`.
     """
     labels = np.unique(labels_of(drawings), return_inverse=True)[1]
-    groups = _writers(drawings) if by_writer else np.arange(len(drawings))
+    groups = (
+        np.unique(writers_of(drawings), return_inverse=True)[1] if by_writer else np.arange(len(drawings))
+    )
     _, pairs, own = np.unique(labels * len(drawings) + groups, return_inverse=True, return_counts=True)
     relevant = np.bincount(labels)[labels] - own[pairs]
     queries = np.random.default_rng(seed).permutation(np.flatnonzero(relevant))[:MAX_QUERIES]
@@ -60,10 +62,3 @@ def bulls_eye(
         within_double += hits[2 * relevant[query] - 1]
     score = float(100 * within_double / relevant[queries].sum())
     return BullsEye(len(queries), (100 * found / possible).tolist(), score)
-
-
-def _writers(drawings: Sequence[Drawing]) -> NDArray[np.intp]:
-    for drawing in drawings:
-        if drawing.writer is None:
-            raise InputError('a test by writer needs a "writer" for every drawing').at(drawing.source)
-    return np.unique([str(drawing.writer) for drawing in drawings], return_inverse=True)[1]

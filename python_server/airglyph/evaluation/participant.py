@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from airglyph.evaluation.poses import BOARD, HEAD_BEHIND, PENS, Step, Wand, centred
+from airglyph.evaluation.poses import BOARD, HEAD_BEHIND, PENS, Step, Wand, centred, pressing
 from airglyph.evaluation.poses_rig import RunningRig
 from airglyph.ink.geometry import bounds
 from airglyph.ink.hand import Hand
@@ -184,10 +184,6 @@ class Participant:
         if not strokes:
             raise ValueError(f"a simulated participant writes only the letters a to z, not {word!r}")
         return strokes
-
-
-def pressing(*texts: str) -> list[Step]:
-    return [{"press": text} for text in texts]
 
 
 @cache

@@ -15,6 +15,7 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from airglyph.classroom.polylines import HEIGHT, WIDTH
 from airglyph.ink.geometry import bounds, resample
 from airglyph.ink.hand import FRAME_RATE, Control, Hand
 from airglyph.ink.hand_plan import Template
@@ -26,7 +27,7 @@ Step: TypeAlias = dict[str, Any]
 """One line of a pose file."""
 
 HEADER: Step = {"format": "airglyph-poses", "version": 1}
-BOARD: NDArray[np.float64] = np.array([2.0, 1.5])
+BOARD: NDArray[np.float64] = np.array([WIDTH, HEIGHT])
 """Metres across and down."""
 HEAD_BEHIND = 0.45
 """Metres from a hand that is held out back to the head."""

@@ -31,16 +31,21 @@ def stratified_split(drawings: Sequence[Drawing], folds: int, seed: int = 0) -> 
 
 def writer_split(drawings: Sequence[Drawing], folds: int) -> Split:
     """Keep each writer in one fold, with the folds near in size. Fewer writers make fewer folds."""
-    for drawing in drawings:
-        if drawing.writer is None:
-            raise InputError('folds by writer need a "writer" for every drawing').at(drawing.source)
-    writers = [drawing.writer for drawing in drawings]
+    writers = writers_of(drawings)
     if (count := len(set(writers))) < 2:
         raise InputError(f"folds by writer need two writers or more, and there is {count}")
     split = np.empty(len(drawings), np.intp)
     for fold, (_, test) in enumerate(GroupKFold(min(folds, count)).split(split, groups=writers)):
         split[test] = fold
     return split
+
+
+def writers_of(drawings: Sequence[Drawing]) -> list[str]:
+    """Raises `InputError` at a drawing that has no writer."""
+    for drawing in drawings:
+        if drawing.writer is None:
+            raise InputError('a test by writer needs a "writer" for every drawing').at(drawing.source)
+    return [str(drawing.writer) for drawing in drawings]
 
 
 def _shuffled_within_labels(labels: NDArray[np.str_], seed: int) -> NDArray[np.intp]:

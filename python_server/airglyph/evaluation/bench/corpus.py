@@ -46,6 +46,14 @@ def load_corpus() -> Corpus:
     )
 
 
+def real_set(name: str, split: str) -> list[Drawing]:
+    """The `train` or `test` drawings of one set under `AIRGLYPH_DATA`, or none if it is not there."""
+    folder = os.environ.get("AIRGLYPH_DATA")
+    if folder and (path := Path(folder, name, f"{split}.jsonl.gz")).is_file():
+        return list(read_drawings(path))
+    return []
+
+
 def _paper_sized(drawings: list[Drawing]) -> list[Drawing]:
     by_label = defaultdict(list)
     for drawing in drawings:

@@ -1,13 +1,11 @@
 """Grouping, stroke by stroke, on boards composed from drawings of single symbols."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
-from airglyph.evaluation.bench.corpus import Corpus
+from airglyph.evaluation.bench.corpus import Corpus, real_set
 from airglyph.evaluation.bench.figure import Figure, percentiles
 from airglyph.evaluation.composed_boards import compose_boards
 from airglyph.evaluation.grouping_score import reader, score_grouping
@@ -15,7 +13,6 @@ from airglyph.libraries.fitting import fit_library, simulate
 from airglyph.libraries.library import Library, load_library
 from airglyph.progress import track
 from airglyph.recognizers.methods import Method
-from airglyph_capture.drawings import read_drawings
 from airglyph_protocol.drawing import Drawing
 
 SETS = (("mit_circuits", "electrical"), ("mit_circuits", "technical"), ("logic_gates", "logic"))
@@ -54,7 +51,6 @@ def measure(corpus: Corpus) -> Iterator[Figure]:
 
 def _drawings(folder: str, library: Library) -> tuple[str, list[Drawing]]:
     """Where they come from, and the set's test drawings; simulated ones if the set is not there."""
-    data = os.environ.get("AIRGLYPH_DATA")
-    if data and (path := Path(data, folder, "test.jsonl.gz")).exists():
-        return folder, list(read_drawings(path))
+    if drawings := real_set(folder, "test"):
+        return folder, drawings
     return "Simulated", simulate(library, _SIMULATED // len(library.symbols), seed=2)

@@ -1,14 +1,12 @@
 """Lines at a slant of up to a radian, composed from drawings of single letters and digits."""
 
-import os
 from collections.abc import Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from airglyph.classroom.line_reading import read_line
-from airglyph.evaluation.bench.corpus import Corpus
+from airglyph.evaluation.bench.corpus import Corpus, real_set
 from airglyph.evaluation.bench.figure import Figure, milliseconds_each, percentiles, timed
 from airglyph.evaluation.bench.processes import serving
 from airglyph.evaluation.composed_lines import ComposedLine, compose_lines
@@ -17,7 +15,6 @@ from airglyph.libraries.library import Library, load_library
 from airglyph.progress import track
 from airglyph.recognizers.methods import Method
 from airglyph.recognizers.recognizer import Recognizer
-from airglyph_capture.drawings import read_drawings
 from airglyph_protocol.client import Client
 from airglyph_protocol.drawing import Drawing
 
@@ -78,7 +75,6 @@ def _each_alone(recognizer: Recognizer, line: ComposedLine) -> list[str]:
 
 def _drawings(folder: str, library: Library) -> tuple[str, list[Drawing]]:
     """Where they come from, and the set's test drawings of the library's symbols; or else simulated ones."""
-    data = os.environ.get("AIRGLYPH_DATA")
-    if data and (path := Path(data, folder, "test.jsonl.gz")).exists():
-        return folder, [drawing for drawing in read_drawings(path) if drawing.label in library.symbols]
+    if drawings := real_set(folder, "test"):
+        return folder, [drawing for drawing in drawings if drawing.label in library.symbols]
     return "Simulated", simulate(library, _SIMULATED, seed=2)

@@ -1,14 +1,12 @@
 """Identifying a signature among 330 people, and among 100,000 enrolled signatures."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from airglyph.evaluation.bench.corpus import Corpus
+from airglyph.evaluation.bench.corpus import Corpus, real_set
 from airglyph.evaluation.bench.figure import Figure, milliseconds_each, percentiles, timed
 from airglyph.evaluation.signatures import enrolled_share, features_and_owners, index_and_scan
 from airglyph.ink.hand import Hand
@@ -16,7 +14,6 @@ from airglyph.ink.hand_plan import Template
 from airglyph.libraries.library import load_library
 from airglyph.recognizers.signature.estimator import SignatureRecognizer
 from airglyph.recognizers.signature.index import Index
-from airglyph_capture.drawings import read_drawings
 from airglyph_protocol.drawing import Drawing
 
 ENROLMENTS = 100_000
@@ -72,9 +69,8 @@ def with_simulated_people(index: Index, size: int) -> Index:
 
 def _signatures() -> tuple[str, list[Drawing]]:
     """The set `marks` under `AIRGLYPH_DATA`, or else ten symbols by 33 simulated hands at 33 angles."""
-    folder = os.environ.get("AIRGLYPH_DATA")
-    if folder and (path := Path(folder, "marks", "train.jsonl.gz")).is_file():
-        return "real marks", list(read_drawings(path))
+    if drawings := real_set("marks", "train"):
+        return "real marks", drawings
     rng = np.random.default_rng(0)
     symbols = list(load_library("technical").symbols.values())[:10]
     templates = [Template(symbol.forms[0], symbol.terminals[0]) for symbol in symbols]
