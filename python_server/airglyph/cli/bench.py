@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from airglyph.evaluation.bench import BENCHMARKS, run_benchmark
+from airglyph.picture_file import picture_format
 from airglyph_protocol.errors import InputError
 
 
@@ -31,8 +32,6 @@ def bench(
     if plot:
         if name not in (None, "peers"):
             raise InputError(f"--plot goes with the peers benchmark, not with {name}")
-        from airglyph.libraries.sheets import picture_format
-
         picture_format(plot)
     from airglyph.evaluation.bench.corpus import load_corpus
 

@@ -17,6 +17,7 @@ from airglyph.cli.options import (
     TurnOption,
     chosen_method,
 )
+from airglyph.picture_file import picture_format
 from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 
@@ -90,8 +91,6 @@ def evaluate(
         from airglyph_capture.drawings import read_drawings
 
         if plot is not None:
-            from airglyph.libraries.sheets import picture_format
-
             picture_format(plot)  # a wrong name is refused before the work
         with showing_progress():
             drawings = list(track(read_drawings(data, data_dir), "Reading drawings"))

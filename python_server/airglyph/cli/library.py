@@ -8,6 +8,7 @@ import typer
 
 from airglyph.cli.console import printable, showing_progress
 from airglyph.loading import DEFAULT_LIBRARY
+from airglyph.picture_file import picture_format
 from airglyph.plain_text import counted
 from airglyph.recognizers.methods import Method
 
@@ -110,7 +111,7 @@ def check(
     from airglyph.libraries.confusions import CONFUSED_SHARE, PER_SYMBOL, find_confusions
     from airglyph.libraries.fitting import fit_library
     from airglyph.libraries.library import load_library
-    from airglyph.libraries.sheets import picture_format, save_pairs
+    from airglyph.libraries.sheets import save_pairs
 
     if output is not None:
         picture_format(output)

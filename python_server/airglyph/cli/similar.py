@@ -11,6 +11,7 @@ import typer
 from airglyph.cli import options
 from airglyph.cli.console import print_written, printable, showing_progress
 from airglyph.cli.windows_paths import typed_path
+from airglyph.picture_file import picture_format
 from airglyph.progress import track
 from airglyph.recognizers.methods import Turn
 from airglyph.recognizers.retrieval.methods import Retrieval
@@ -47,7 +48,6 @@ def similar(
     query_file = typed_path(query)
     if sheet is not None:
         from airglyph.curation.sheets import MAX_DRAWINGS, save_sheet
-        from airglyph.libraries.sheets import picture_format
 
         picture_format(sheet)
         if count >= MAX_DRAWINGS:

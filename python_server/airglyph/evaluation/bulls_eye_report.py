@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from airglyph.evaluation.bulls_eye import BullsEye
-from airglyph_capture.atomic import write_atomically
+from airglyph.picture_file import save_figure
 
 _SHOWN = (1, 2, 5, 10, 20, 50, 100)
 
@@ -28,8 +28,6 @@ def save_curves(panels: Mapping[str, Mapping[str, BullsEye]], path: Path) -> Non
     """A panel for each title, with a curve for each method. The format is by the ending of `path`."""
     from matplotlib.figure import Figure
 
-    from airglyph.libraries.sheets import picture_format
-
     figure = Figure((5.2 * len(panels), 3.8), dpi=100, layout="constrained")
     for column, (title, results) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(1, len(panels), column)
@@ -42,5 +40,4 @@ def save_curves(panels: Mapping[str, Mapping[str, BullsEye]], path: Path) -> Non
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(alpha=0.25)
         axes.legend(loc="lower right", frameon=False)
-    with write_atomically(path) as file:
-        figure.savefig(file, format=picture_format(path))
+    save_figure(figure, path)

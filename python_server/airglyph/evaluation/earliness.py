@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from airglyph.evaluation.splits import Split
+from airglyph.picture_file import save_figure
 from airglyph.progress import track
 from airglyph.recognizers.clean_symbol import CleanSymbol
 from airglyph.recognizers.early.estimator import AGREEING, EarlyRecognizer
@@ -16,7 +17,6 @@ from airglyph.recognizers.early.methods import EarlyMethod
 from airglyph.recognizers.early.prefixes import strokes_of
 from airglyph.recognizers.early.trail import Trail, schedule
 from airglyph.recognizers.recognizer import labels_of
-from airglyph_capture.atomic import write_atomically
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
 
@@ -96,9 +96,7 @@ def table(results: Mapping[EarlyMethod, Sequence[Rates]]) -> str:
 def save_plot(results: Mapping[EarlyMethod, Sequence[Rates]], path: Path) -> None:
     from matplotlib.figure import Figure
 
-    from airglyph.libraries.sheets import picture_format
-
-    figure = Figure(figsize=(11, 3.4), layout="constrained")
+    figure = Figure(figsize=(11, 3.4), dpi=130, layout="constrained")
     for column, (axes, title) in enumerate(zip(figure.subplots(1, 4), _COLUMNS, strict=True), 1):
         for (method, rows), marker in zip(results.items(), "os", strict=False):
             values = np.array(rows, np.float64)
@@ -109,5 +107,4 @@ def save_plot(results: Mapping[EarlyMethod, Sequence[Rates]], path: Path) -> Non
         axes.grid(axis="y", color="0.92")
         axes.spines[["top", "right"]].set_visible(False)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
-    with write_atomically(path) as file:
-        figure.savefig(file, format=picture_format(path), dpi=130)
+    save_figure(figure, path)

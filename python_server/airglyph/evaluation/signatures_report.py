@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from airglyph.evaluation.signatures import SEARCHED, TRAINING, SignatureExperiment
-from airglyph_capture.atomic import write_atomically
+from airglyph.picture_file import save_figure
 
 _SHOWN = (0.1, 1, 5, 20)
 
@@ -41,8 +41,6 @@ def save_cip_curves(experiment: SignatureExperiment, path: Path) -> None:
     """The paper's Figure 3. The format is by the ending of `path`."""
     from matplotlib.figure import Figure
 
-    from airglyph.libraries.sheets import picture_format
-
     figure = Figure((6.4, 4.2), dpi=100, layout="constrained")
     axes = figure.add_subplot()
     for trial in experiment.trials:
@@ -61,5 +59,4 @@ def save_cip_curves(experiment: SignatureExperiment, path: Path) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
     axes.legend(loc="lower right", frameon=False)
-    with write_atomically(path) as file:
-        figure.savefig(file, format=picture_format(path))
+    save_figure(figure, path)

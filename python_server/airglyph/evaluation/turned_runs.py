@@ -11,10 +11,10 @@ from airglyph.evaluation.cross_validation import check_labels
 from airglyph.evaluation.splits import Split
 from airglyph.ink.cleaning import clean_in_place
 from airglyph.ink.geometry import rotate
+from airglyph.picture_file import save_figure
 from airglyph.progress import track
 from airglyph.recognizers.legendre_sobolev.estimator import LegendreSobolevRecognizer
 from airglyph.recognizers.recognizer import Recognizer, batches, described, labels_of
-from airglyph_capture.atomic import write_atomically
 from airglyph_protocol.drawing import Drawing
 
 LENGTHS = (3, 5, 7)
@@ -78,8 +78,6 @@ def save_errors(panels: Mapping[str, Mapping[str, float]], path: Path) -> None:
     """A bar chart for each title. The format is by the ending of `path`."""
     from matplotlib.figure import Figure
 
-    from airglyph.libraries.sheets import picture_format
-
     figure = Figure((2.2 + 3.8 * len(panels), 3.2), dpi=100, layout="constrained")
     row = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
     runs = set(map(run_name, LENGTHS))
@@ -93,5 +91,4 @@ def save_errors(panels: Mapping[str, Mapping[str, float]], path: Path) -> None:
         )
         axes.spines[["top", "right"]].set_visible(False)
     row[0].invert_yaxis()
-    with write_atomically(path) as file:
-        figure.savefig(file, format=picture_format(path))
+    save_figure(figure, path)

@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator
 
-from airglyph.libraries.sheets import picture_format
-from airglyph_capture.atomic import write_atomically
+from airglyph.picture_file import save_figure
 
 
 class Point(NamedTuple):
@@ -50,5 +49,4 @@ def save_plot(points: Sequence[Point], title: str, path: Path) -> None:
         bbox_to_anchor=(1, 1),
         frameon=False,
     )
-    with write_atomically(path) as file:
-        figure.savefig(file, format=picture_format(path))
+    save_figure(figure, path)
