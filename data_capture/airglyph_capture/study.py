@@ -1,4 +1,4 @@
-"""What a study asks of its participants. data_capture/README.md describes each setting."""
+"""What a study asks of its participants. docs/study-files.md describes each setting."""
 
 from typing import Annotated, Literal, TypeAlias
 

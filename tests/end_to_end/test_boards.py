@@ -1,7 +1,6 @@
 import re
 import time
 from functools import partial
-from pathlib import Path
 
 import msgpack
 import numpy as np
@@ -57,13 +56,6 @@ def test_a_kill_loses_nothing_acknowledged_and_the_client_carries_on(
         np.testing.assert_allclose(
             [points.min(axis=0), points.max(axis=0)], [[0.5] * 2, [0.75] * 2], atol=0.03
         )
-
-
-def test_the_example_in_the_manual_runs(recognizer, capsys):
-    page = (Path(__file__).parents[2] / "docs" / "boards.md").read_text(encoding="utf-8")
-    with running_server(recognizer) as address:
-        exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1].replace("127.0.0.1:5555", address))
-    assert re.fullmatch(r"\[.*\]\n\['(cross|square|tee)'\]\n", capsys.readouterr().out)
 
 
 def test_broken_points_get_no_answer_and_a_second_type_is_refused(recognizer):

@@ -1,4 +1,4 @@
-"""A trial's strokes and circumstances as a drawing. data_capture/README.md lists its keys."""
+"""A trial's strokes and circumstances as a drawing. docs/study-files.md lists its keys."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -25,11 +25,7 @@ PARSED_ONLY = {
     "dotnet run --project unity_client/Headless/Rig -c Release -- unity_client/poses/c1-1m.jsonl.gz "
     "--board trial --picture board.svg": "needs .NET; tests/unity plays this file with these options",
 }
-UNCHECKED = {
-    "using Airglyph.Engine;": "needs Unity",
-    "symbols/diode/001.png": "shows a folder, and is no command",
-    "-> 83": "shows bytes on the wire, and is no command",
-}
+UNCHECKED = {"using Airglyph.Engine;": "needs Unity"}
 
 
 def follow(page, reader):
