@@ -9,8 +9,11 @@ from airglyph_protocol.errors import InputError
 
 
 class OnALine(Retriever):
-    def _fit(self, drawings):
-        self.places_ = np.array([drawing.extra["at"] for drawing in drawings])
+    def describe(self, drawings):
+        return np.array([drawing.extra["at"] for drawing in drawings])
+
+    def _fit(self, descriptions):
+        self.places_ = descriptions
 
     def _distances(self, query):
         return np.abs(self.places_ - query.extra["at"]) / 100
