@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import NDArray
 
 from airglyph.ink.geometry import spread, step_lengths
 from airglyph_protocol.drawing import Stroke
@@ -96,7 +96,7 @@ def _likeliest_legs(points: Stroke) -> Iterator[tuple[list[int], tuple[int, ...]
     across.cumsum(axis=1, out=sums[:, 1:])
     (across**2).cumsum(axis=1, out=squares[:, 1:])
 
-    def scatter(first: slice, last: slice, count: ArrayLike) -> Stroke:
+    def scatter(first: slice, last: slice, count: NDArray[np.number]) -> Stroke:
         """By axis, first point and last point."""
         total = sums[:, None, last] - sums[:, first, None]
         return np.asarray(squares[:, None, last] - squares[:, first, None] - total**2 / count)
