@@ -21,7 +21,7 @@ TAP = 0.015
 
 _GROUP = 0.3  # for each group, so that a tie goes to fewer
 _DOUBT, _UNKNOWN = 0.3, 0.4
-_LEAST_SCORE = 0.01
+_LEAST_SCORE = 0.1  # or the parts of a symbol, each plainly none, would cost more than a sprawl round them
 
 _SPRAWL, _COMPACT = 1.7, 1.7  # a symbol is seldom more than `_COMPACT` times its largest stroke
 _GAP, _SNUG, _FARTHEST = 0.7, 0.15, 1.7  # the space between earlier and later strokes: free, and too much

@@ -112,6 +112,7 @@ def add_form(
         forms = [
             {"file": c.name, "terminals": [*map(list, t)]}
             | ({"variant": True} if i in inherited.variants else {})
+            | ({"like": [*copies][inherited.like[i]].name} if i in inherited.like else {})
             for i, (c, t) in enumerate(zip(copies, inherited.terminals, strict=True))
         ]
         changes = {"title": inherited.title, "turn": inherited.turn, "mirror": inherited.mirror}

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import numpy as np
 
-from airglyph.ink.hand import Hand, gone_over
+from airglyph.ink.hand import Hand
 from airglyph.ink.hand_plan import Template
+from airglyph.ink.slips import with_slips
 from airglyph.libraries.cache import cached_model
 from airglyph.libraries.library import Library, Symbol
 from airglyph.progress import track
@@ -27,7 +28,7 @@ _QUARTER_TURN_DRAWINGS = 144  # of each symbol, for the methods that give no ang
 _EXEMPLARS = 5400  # in all, for kernel-elm
 _EXEMPLARS_A_FORM = (8, 100)
 _CARELESSNESS = 1.2
-_GONE_OVER = 0.4  # the share of drawings in which some lines are drawn again
+_SMALLEST = 0.35  # of a hand's usual size. The smaller it draws, the more its tremor and hooks show
 _DRAWINGS_PER_WRITER = 4
 _PACKAGE = Path(__file__).parents[1]
 _SHAPES_EVERY_MODEL = ("ink/*", "recognizers/*", "recognizers/early/*", "libraries/*")
@@ -96,16 +97,18 @@ def _at_every_angle(library: Library) -> Iterator[Drawing]:
     count = int(np.clip(_EXEMPLARS // forms, *_EXEMPLARS_A_FORM))
     for symbol in track(library.symbols.values(), "Simulating drawings"):
         for index, template in enumerate(map(Template, symbol.forms, symbol.terminals)):
-            variant = (0, *symbol.variants).index(index) if index in symbol.variants else 0
+            variant = symbol.variant_of(index)
             for number in range(count):
                 angle = (number * 90 / count + 90 * rng.integers(4)) * symbol.turn
                 mirrored = symbol.mirror and rng.random() < 0.5
-                hand = Hand.random(rng)
-                hand = replace(hand, carelessness=hand.carelessness * _CARELESSNESS, speed=1.2)
-                strokes = hand.draw(template, rng, angle, mirrored)
-                for _ in range(rng.integers(1, 5) if rng.random() < _GONE_OVER else 0):
-                    strokes = gone_over(strokes, rng)
+                strokes = with_slips(_hasty_hand(rng).draw(template, rng, angle, mirrored), rng)
                 yield Drawing(strokes, label=symbol.label, extra={APPEARANCE: (angle, mirrored, variant)})
+
+
+def _hasty_hand(rng: np.random.Generator) -> Hand:
+    hand = Hand.random(rng)
+    size = hand.size * rng.uniform(_SMALLEST, 1)
+    return replace(hand, carelessness=hand.carelessness * _CARELESSNESS, size=size, speed=1.2)
 
 
 def cache_key(library: Library, method: Method) -> str:
@@ -122,6 +125,7 @@ def cache_key(library: Library, method: Method) -> str:
                     symbol.mirror,
                     symbol.terminals,
                     symbol.variants,
+                    symbol.like,
                     forms,
                 )
             ).encode()

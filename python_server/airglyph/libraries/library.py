@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
@@ -35,6 +35,7 @@ class Symbol:
 
     `turn` and `mirror` say whether it is still the same symbol when turned or mirrored. `variants`
     index the forms that are not replaced by the first, as a PNP transistor must not be by an NPN one.
+    `like` maps the index of any other such form to that of the variant that replaces it.
     """
 
     label: str
@@ -44,6 +45,12 @@ class Symbol:
     turn: bool
     mirror: bool
     variants: tuple[int, ...] = ()
+    like: Mapping[int, int] = field(default_factory=dict)
+
+    def variant_of(self, form: int) -> int:
+        """Which clean symbol replaces ink in this form: 0 for the first form, and from 1 the `variants`."""
+        form = self.like.get(form, form)
+        return self.variants.index(form) + 1 if form in self.variants else 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,6 +184,11 @@ def _title(label: str) -> str:
 
 def _read_symbol(folder: Path, label: str, entry: SymbolEntry) -> Symbol:
     forms = [FormEntry(form) if isinstance(form, str) else form for form in entry.forms or (f"{label}.svg",)]
+    variants = {form.file: index for index, form in enumerate(forms) if index and form.variant}
+    for form in forms:
+        if form.like is not None and form.like not in variants:
+            fault = f"symbol {label!r}: `like` names {form.like!r}, which is not one of its variants"
+            raise InputError(fault).at(str(folder / MANIFEST_NAME))
     return Symbol(
         label=label,
         title=entry.title or _title(label),
@@ -184,5 +196,6 @@ def _read_symbol(folder: Path, label: str, entry: SymbolEntry) -> Symbol:
         terminals=tuple(entry.terminals if form.terminals is None else form.terminals for form in forms),
         turn=entry.turn,
         mirror=entry.mirror,
-        variants=tuple(index for index, form in enumerate(forms) if index and form.variant),
+        variants=tuple(variants.values()),
+        like={index: variants[form.like] for index, form in enumerate(forms) if form.like is not None},
     )

@@ -21,11 +21,15 @@ Point: TypeAlias = tuple[float, float]
 
 
 class FormEntry(Struct, frozen=True, forbid_unknown_fields=True):
-    """A form with terminals of its own, or a `variant`: one that is a clean symbol in its own right."""
+    """A form with terminals of its own, or a `variant`: one that is a clean symbol in its own right.
+
+    `like` is the file of the variant that replaces this form, where the first form should not.
+    """
 
     file: str
     terminals: tuple[Point, ...] | None = None
     variant: bool = False
+    like: str | None = None
 
 
 class SymbolEntry(Struct, frozen=True, forbid_unknown_fields=True):

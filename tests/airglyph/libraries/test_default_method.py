@@ -16,10 +16,25 @@ from airglyph_protocol.drawing import Drawing, as_strokes
 
 TECHNICAL = load_library("technical")
 
+TIPS = np.array([(np.sin(angle), -np.cos(angle)) for angle in np.radians(range(0, 361, 36))])
+STARS = {"crossed": (TIPS[[0, 4, 8, 2, 6, 0]],), "outline": (TIPS * np.resize([1, 0.4], (11, 1)),)}
+
 
 @pytest.fixture(scope="module")
 def technical():
     return fit_library(TECHNICAL, Method())
+
+
+@pytest.fixture(scope="module")
+def household():
+    labels = ["shower", "sink", "bed", "stove", "table", "lamp"]
+    return fit_library(one_form_each(TECHNICAL.symbols[label] for label in labels), Method())
+
+
+def one_form_each(symbols):
+    """A library such as a folder of SVG files makes."""
+    plain = [replace(s, forms=s.forms[:1], terminals=((),), variants=(), mirror=False) for s in symbols]
+    return replace(TECHNICAL, symbols={symbol.label: symbol for symbol in plain})
 
 
 def neatly(form, angle=0, seed=0):
@@ -79,6 +94,26 @@ def test_a_word_stays_ink(technical):
     assert technical.recognize(neatly(word)).unknown
 
 
+@pytest.mark.parametrize("star", STARS)
+def test_a_star_stays_ink_in_a_small_library_that_lacks_it(household, star):
+    answers = [household.recognize(neatly(STARS[star], 9 * seed, seed)) for seed in range(8)]
+    assert all(answer.unknown and answer.candidates[0].score < 0.9 for answer in answers)
+    shower = household.recognize(neatly(TECHNICAL.symbols["shower"].forms[0])).candidates[0]
+    assert (shower.label, shower.score > 0.9) == ("shower", True)
+
+
+def test_real_gestures_are_seldom_sure_in_a_small_library_that_lacks_them(household, real_data):
+    drawings = list(read_drawings(real_data / "mmg/train.jsonl.gz"))[::7]
+    assert np.mean([household.recognize(d).candidates[0].score >= 0.9 for d in drawings]) < 0.05
+
+
+def test_a_star_is_read_by_a_library_that_has_it():
+    star = replace(TECHNICAL.symbols["shower"], label="star", forms=(STARS["crossed"],))
+    model = fit_library(one_form_each([star, TECHNICAL.symbols["shower"]]), Method())
+    best = model.recognize(neatly(STARS["crossed"])).candidates[0]
+    assert (best.label, best.score > 0.9) == ("star", True)
+
+
 def test_a_six_may_not_turn_unless_asked():
     digits = load_library("digits")
     few = replace(digits, symbols={label: digits.symbols[label] for label in "146"})
@@ -104,5 +139,5 @@ def test_lessons_never_turn_a_symbol_that_may_not_turn(technical):
 def test_real_circuit_symbols_are_read_at_any_angle(technical, real_data):
     drawings, rng = list(read_drawings(real_data / "mit_circuits/train.jsonl.gz")), np.random.default_rng(0)
     turned = [replace(d, strokes=tuple(rotate(d.strokes, rng.uniform(0, 360)))) for d in drawings]
-    assert error(technical, drawings) < 15
+    assert error(technical, drawings) < 8
     assert error(technical, turned) < error(technical, drawings) + 3

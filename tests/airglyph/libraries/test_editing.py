@@ -32,8 +32,9 @@ def test_a_new_library_takes_a_symbol_and_keeps_its_includes(tmp_path, vee):
 
 def test_an_included_symbol_keeps_all_it_had_when_it_gains_a_form(tmp_path, vee):
     folder = str(new_library(tmp_path / "mine", include="electrical").parent)
-    add_form(folder, vee, "diode")
-    before, after = (load_library(name).symbols["diode"] for name in ("electrical", folder))
+    add_form(folder, vee, "battery")
+    before, after = (load_library(name).symbols["battery"] for name in ("electrical", folder))
+    assert (after.variants, after.like) == (before.variants, before.like)
     assert (after.title, after.turn, after.terminals) == (before.title, True, (*before.terminals, ()))
     for old, new in zip(before.forms, after.forms[:-1], strict=True):
         assert np.concatenate(new) == pytest.approx(np.concatenate(old))

@@ -42,6 +42,16 @@ def test_a_form_may_have_terminals_of_its_own(make_library):
     assert load_library(make_library(manifest)).symbols["mark"].terminals == (((20, 0),), ((0, 5),))
 
 
+def test_a_form_may_be_like_a_variant_and_like_nothing_else(make_library):
+    manifest = """format = 1
+        [symbols.mark]
+        forms = ["tick.svg", { file = "ring.svg", like = "box.svg" }, { file = "box.svg", variant = true }]"""
+    mark = load_library(make_library(manifest)).symbols["mark"]
+    assert [mark.variant_of(form) for form in range(3)] == [0, 1, 1]
+    with pytest.raises(InputError, match=r"library\.toml.*'mark'.*'box\.svg'.*not one of its variants"):
+        load_library(make_library(manifest.replace("true", "false")))
+
+
 def test_a_manifest_saved_by_notepad_reads_the_same(make_library):
     library = load_library(make_library('\ufeffformat = 1\r\n\r\n[symbols.ring]\r\ntitle = "Ω"\r\n'))
     assert library.symbols["ring"].title == "Ω"
