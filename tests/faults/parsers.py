@@ -4,6 +4,8 @@ import io
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -14,6 +16,8 @@ from scipy.io import savemat
 from tests.faults.mutation import mutate_bytes, mutate_messagepack, mutate_zip
 
 from airglyph.libraries.svg import read_strokes
+from airglyph.recognizers.clean_symbol import CleanSymbol
+from airglyph.recognizers.early.methods import EarlyMethod
 from airglyph.recognizers.methods import Method, MethodName
 from airglyph.recognizers.model_file import load_model, save_model
 from airglyph_capture import recording
@@ -23,12 +27,18 @@ from airglyph_capture.study_text import StudyText
 from airglyph_protocol import codec, zmtp
 from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
+from airglyph_protocol.events import Hint, PanelCandidate
+from airglyph_protocol.messages import Candidates, Events
 
 _VECTORS = Path(__file__).parents[2] / "protocol" / "vectors" / "valid.txt"
 _DRAWINGS = [
     Drawing(as_strokes([[[0, 0, 0], [9, 3, 10]], [[1, 1, 20], [2, 5, 30]]]), None, "a", "ann", {"size": 2}),
     Drawing(as_strokes([[[0, 0], [0, 9], [4, 4]]]), None, "b", "bo"),
 ]
+*_TAUGHT, _LESSON = (
+    Drawing((np.array([[n, n * n % period, 10 * n] for n in range(12)], float),), label=label)
+    for label, period in {"a": 3, "b": 5, "c": 7}.items()
+)
 _INKML = b"""<?xml version="1.0" encoding="UTF-8"?><ink xmlns="http://www.w3.org/2003/InkML"><definitions>
 <context xml:id="c"><inkSource xml:id="s"><traceFormat xml:id="f"><channel name="X" type="decimal"/>
 <channel name="Y" orientation="-ve"/><channel name="T" units="s"/><intermittentChannels>
@@ -88,6 +98,33 @@ def _read_study(path):
     check_prompts(source, read_study(source))
 
 
+def _use_model(path):
+    """As a server would. What is sent must be what a client can read."""
+    model = load_model(path)
+    with suppress(InputError):
+        model = model.taught([_LESSON]) if path.stat().st_size % 2 else model
+    for drawing in (*_TAUGHT, _LESSON):
+        answer = model.recognize(drawing)
+        _check_sent(Candidates(1, answer.candidates, answer.unknown))
+        offered = answer.candidates
+        if model.early_:
+            offered += [c for _, guess in islice(model.early_.guesses(drawing), 2) for c in guess.candidates]
+        for candidate in offered:
+            lines = [line.tolist() for line in model.place(candidate, drawing.strokes).lines]
+            shown = PanelCandidate(
+                candidate.label, model.symbol(candidate.label).title, candidate.score, lines
+            )
+            _check_sent(Events(1, [Hint("s", [shown])]))
+            assert np.isfinite(np.concatenate(lines)).all()
+
+
+def _check_sent(reply):
+    try:
+        codec.decode_reply(codec.encode(reply))
+    except InputError as error:
+        raise AssertionError(error) from error
+
+
 def _messages(_):
     return [bytes.fromhex(text) for text in re.findall(r"^hex (\w+)$", _VECTORS.read_text("utf-8"), re.M)]
 
@@ -128,9 +165,19 @@ def _archives(path):
 
 
 def _models(path):
+    drawings, lines = _TAUGHT * 2, (np.eye(2),)
+    symbols = {"a": CleanSymbol("a", "A", lines, True, True, False, (lines,), (((0, 1),), ((1, 0),)))}
+    methods = [Method(name) for name in MethodName if name != MethodName.DEEP_ELM]
+    methods.append(Method(MethodName.DEEP_ELM, hidden=(2, 4), members=2))
+    models = [method.build().fit(drawings, symbols=symbols) for method in methods]
+    for early in EarlyMethod:
+        models.append(model := copy(models[-1]))
+        model.early_ = early.fit(drawings, model.symbols_)
+    models[0].early_ = models[-2].early_
+    models[0] = models[0].taught([_LESSON])
     seeds = []
-    for method in (Method(MethodName.DEEP_ELM, hidden=(2, 4)), Method(MethodName.LEGENDRE_SOBOLEV)):
-        save_model(method.build().fit(_DRAWINGS * 3), path)
+    for model in models:
+        save_model(model, path)
         seeds.append(path.read_bytes())
     return seeds
 
@@ -153,7 +200,7 @@ PARSERS = {
     "svg": Parser(".svg", read_strokes, lambda _: [_SVG, _FILLED_SVG]),
     "mat": Parser(".mat", _read_drawings, _matrices),
     "npz": Parser(".npz", _read_drawings, _archives, mutate_zip),
-    "models": Parser(".model", load_model, _models, mutate_zip),
+    "models": Parser(".model", _use_model, _models, mutate_zip),
     "recordings": Parser(".bin", lambda p: list(recording.read_entries(p)), _recordings, mutate_messagepack),
     "studies": Parser(".toml", _read_study, lambda _: [text.encode() for text in templates().values()]),
 }

@@ -18,10 +18,10 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from airglyph.recognizers.methods import MethodName, load_class
+from airglyph.recognizers.model_checks import check_fields, rehearse
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_capture.atomic import write_atomically
 from airglyph_capture.npz_archive import check_characters
-from airglyph_protocol.drawing import Drawing, as_strokes
 from airglyph_protocol.errors import InputError
 
 FORMAT = "airglyph-model"
@@ -41,7 +41,6 @@ _KINDS = {
     "early-stopping": "early.stopping:Stopping",
 }
 _NAMES = {f"{__package__}.{place}": name for name, place in _KINDS.items()}
-_PROBE = Drawing(as_strokes([[[0, 0, 0], [1, 2, 10], [2, 0, 20]]]))
 _DAMAGE = (
     BadZipFile,
     ValueError,
@@ -117,11 +116,7 @@ def _contents(archive: ZipFile) -> Any:
 
 def _read(archive: ZipFile) -> Recognizer:
     recognizer: Recognizer = _restore(_contents(archive)["model"], archive)
-    scores = recognizer.predict_proba([_PROBE])
-    if scores.shape != (1, len(recognizer.classes_)) or not np.isfinite(scores).all():
-        raise ValueError("its weights give no scores")
-    if recognizer.early_:
-        recognizer.early_.decide(Drawing(_PROBE.strokes * 3))  # enough points for a look
+    rehearse(recognizer)
     return recognizer
 
 
@@ -168,6 +163,7 @@ def _restore(value: Any, archive: ZipFile) -> Any:
     restored = load_class(_KINDS[value["kind"]])(
         **{name: _restore(item, archive) for name, item in value["parameters"].items()}
     )
+    check_fields(restored)
     for name, item in value["learned"].items():
         if _is_learned(name):
             setattr(restored, name, _restore(item, archive))

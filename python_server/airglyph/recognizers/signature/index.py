@@ -44,6 +44,8 @@ class Index:
     styles: NDArray[np.intp]
 
     def __post_init__(self) -> None:
+        if self.owners[0] or not np.isin(np.diff(self.owners), (0, 1)).all():
+            raise ValueError("the owners of its signatures are out of order")
         rows = np.arange(len(self.owners))
         _, firsts, groups, sizes = np.unique(
             self.owners * len(rows) + self.styles, return_index=True, return_inverse=True, return_counts=True
