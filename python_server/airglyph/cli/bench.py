@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from airglyph.cli.console import showing_progress
 from airglyph.evaluation.bench import BENCHMARKS, run_benchmark
 from airglyph.picture_file import picture_format
 from airglyph_protocol.errors import InputError
@@ -16,7 +17,7 @@ from airglyph_protocol.errors import InputError
 
 def bench(
     name: Annotated[
-        str | None, typer.Argument(help=f"One of {', '.join(BENCHMARKS)}. [default: all]")
+        str | None, typer.Argument(help=f"One of {', '.join(BENCHMARKS)}. [default: all but soak]")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON a figure.")] = False,
     plot: Annotated[
@@ -37,10 +38,14 @@ def bench(
 
     corpus = load_corpus()
     typer.echo(f"{os.cpu_count()} cores, {platform.machine()}, {corpus.description}", err=as_json)
-    for benchmark in [name] if name else BENCHMARKS:
+    for benchmark in [name] if name else [each for each in BENCHMARKS if each != "soak"]:
         typer.secho(f"\n{benchmark}", bold=True, err=as_json)
         options = {"plot": plot} if benchmark == "peers" else {}
-        for figure in run_benchmark(benchmark, corpus, **options):
+        figures = run_benchmark(benchmark, corpus, **options)
+        if benchmark == "soak":  # in any other, drawing the bars would be timed too
+            with showing_progress():
+                figures = iter(list(figures))
+        for figure in figures:
             if as_json:
                 context = {"benchmark": benchmark, "drawings": corpus.description}
                 typer.echo(json.dumps(context | asdict(figure) | {"missed": figure.missed}))
