@@ -8,6 +8,7 @@ import typer
 
 from airglyph.cli.console import printable, showing_progress
 from airglyph.cli.options import DataDirOption
+from airglyph.plain_text import counted
 from airglyph.progress import track
 from airglyph_capture.formats import WRITTEN_ENDINGS
 from airglyph_protocol.errors import InputError
@@ -119,7 +120,7 @@ def list_datasets(as_json: AsJson = False, data_dir: DataDirOption = None) -> No
             line = json.dumps(summary.as_json()) if as_json else summary.headline()
         except (InputError, OSError) as error:
             line = json.dumps({"name": name, "error": str(error)}) if as_json else f"{name}: {error}"
-        print(line)
+        print(printable(line))
     if not names and not as_json:
         print(f"There are no datasets in {datasets_dir(data_dir)}.")
 
@@ -250,4 +251,4 @@ def withdraw(
 
 
 def _drawings(count: int) -> str:
-    return f"{count:,} drawing{'s' * (count != 1)}"
+    return counted(count, "drawing")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 from typing import Any
 
+from airglyph.plain_text import printable
 from airglyph_capture import formats
 from airglyph_capture.text_formats import Scalar, scalar_extras
 from airglyph_protocol.drawing import Drawing
@@ -151,9 +152,7 @@ def _as_text(value: Any) -> str:
         return value
     if isinstance(value, int | float):
         return f"{value:,}"
-    text = "".join(
-        c if c.isprintable() else ascii(c)[1:-1] for c in ("(none)" if value is None else str(value))
-    )
+    text = printable("(none)" if value is None else str(value))
     return re.sub(r"^ | $", "&nbsp;", _MARKUP.sub(r"\\\g<0>", text))
 
 
