@@ -16,14 +16,12 @@ from matplotlib.patches import Rectangle
 
 from airglyph.ink.geometry import into_box
 from airglyph.libraries.library import Library, Symbol, freedoms
-from airglyph_capture.atomic import write_atomically
+from airglyph.picture_file import picture_format, save_figure
 from airglyph_protocol.drawing import Stroke
-from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:
     from airglyph.libraries.confusions import Pair
 
-_FORMATS = ("png", "svg", "pdf")
 CLEAN_COLOUR, _OTHER, _MISTAKEN, _CARD = "#111111", "#858b94", "#c2410c", "#f3f4f6"
 _ROW, _GAP, _HEADING = 1.42, 0.1, 0.5
 """Inches. A shape takes a square of one inch."""
@@ -35,13 +33,6 @@ class Card(NamedTuple):
     caption: str
     note: str
     shapes: Sequence[tuple[Sequence[Stroke], str]]
-
-
-def picture_format(path: Path) -> str:
-    """The format that the file's ending names. Raises `InputError`."""
-    if (ending := path.suffix.lower()[1:]) not in _FORMATS:
-        raise InputError(f"{path}: a picture's name must end in .png, .svg or .pdf")
-    return ending
 
 
 def save_contact_sheet(library: Library, path: Path) -> None:
@@ -74,7 +65,7 @@ def save_pairs(library: Library, pairs: Sequence["Pair"], path: Path) -> None:
 
 
 def save_cards(title: str, cards: Sequence[Card], path: Path, width: float | None = None) -> None:
-    ending = picture_format(path)
+    picture_format(path)  # a wrong name is refused before the work
     spans = [max(len(card.shapes), 1.3) + _GAP for card in cards]
     width = width or max(6, 1.5 * math.sqrt(sum(spans)), *spans)
     x, y, corners = 0.0, _HEADING, []
@@ -113,8 +104,7 @@ def save_cards(title: str, cards: Sequence[Card], path: Path, width: float | Non
                 axes.add_collection(pen, autolim=False)
         write(card.caption, x + 0.08, y + 1.16, span - 0.3, 10, CLEAN_COLOUR)
         write(card.note, x + 0.08, y + 1.33, span - 0.26, 8, "#5b616b")
-    with write_atomically(path) as file:
-        figure.savefig(file, format=ending)
+    save_figure(figure, path)
 
 
 def _fonts_for(text: str) -> tuple[list[str], set[str]]:
