@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from platformdirs import user_data_path
 
+from airglyph_capture.format_version import newer_format
 from airglyph_protocol.errors import InputError
 
 SHARED_WAIT_S = 30.0
@@ -145,7 +146,7 @@ def _checked_version(connection: sqlite3.Connection, version: int) -> int:
     """The file's format, or 0 for an empty file."""
     found, tables = connection.execute(_STATE).fetchone()
     if found > version:
-        raise InputError(f"it has format {found} and this Airglyph reads up to {version}; upgrade it")
+        raise InputError(newer_format(found, version))
     if not found and tables:
         raise InputError("it is another program's database")
     return int(found)

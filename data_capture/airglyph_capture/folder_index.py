@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from airglyph_capture.format_version import newer_format
 from airglyph_capture.json_text import decode_json, encode_json
 from airglyph_protocol.errors import InputError
 
@@ -48,7 +49,7 @@ def read_index(folder: Path) -> Index | None:
             return msgspec.convert(document, Index)
     except (ValueError, RecursionError) as error:
         raise InputError(f"the index is damaged ({error})").at(str(path)) from None
-    raise InputError(f"it has format {version}, which needs a newer Airglyph").at(str(path))
+    raise InputError(newer_format(version, FORMAT_VERSION)).at(str(path))
 
 
 def write_index(index: Index, folder: Path) -> None:

@@ -80,7 +80,7 @@ def _numbered(names: Sequence[str | None]) -> tuple[Any, Any]:
 
 def _drawings(variables: Mapping[str, Variable], path: Path) -> Iterator[Drawing | InputError]:
     if "airglyph_format" in variables and variables["airglyph_format"].values() != [FORMAT_VERSION]:
-        raise InputError("its airglyph_format needs a newer Airglyph")
+        raise InputError("its airglyph_format needs a newer Airglyph; upgrade it")
     if "img_data" not in variables:
         held = ", ".join(repr(name[:63]) for name in list(variables)[:12]) or "nothing"
         raise InputError(f"it has no variable img_data (height x width x drawings). It holds {held}")

@@ -26,6 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from airglyph_capture.atomic import write_atomically
+from airglyph_capture.format_version import newer_format
 from airglyph_capture.json_text import decode_json, encode_json
 from airglyph_capture.names import as_name
 from airglyph_capture.npz_archive import Archive, GrowingArray, open_archive, write_archive
@@ -98,7 +99,7 @@ def _read(archive: Archive, path: Path) -> Iterator[Drawing | InputError]:
     if "airglyph_format" in archive:
         version = archive.read("airglyph_format", "iu", 0)
         if version > FORMAT_VERSION:
-            raise InputError(f"it has format {version}, which needs a newer Airglyph")
+            raise InputError(newer_format(int(version), FORMAT_VERSION))
         count = _count(archive, "drawing_offsets") - 1
         inks = _inks(archive, count)
     elif images:

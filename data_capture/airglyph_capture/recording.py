@@ -16,6 +16,7 @@ import msgpack
 import msgspec
 from msgspec import Meta, Struct
 
+from airglyph_capture.format_version import newer_format
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_MESSAGE_BYTES
 from airglyph_protocol.messages import PROTOCOL_VERSION
@@ -165,9 +166,7 @@ def _header(path: Path, values: Iterator[tuple[str, Any]]) -> Header:
     place, fields = next(values, (str(path), None))
     version = fields.get("version") if isinstance(fields, dict) else None
     if isinstance(version, int) and version > FORMAT_VERSION:
-        raise InputError(
-            f"the recording has format {version} and this Airglyph reads up to {FORMAT_VERSION}; upgrade it"
-        ).at(str(path))
+        raise InputError(newer_format(version, FORMAT_VERSION)).at(str(path))
     header: Header = _typed(fields, Header, place)
     return header
 

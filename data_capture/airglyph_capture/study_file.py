@@ -8,6 +8,7 @@ import msgspec
 from msgspec.structs import fields, replace
 
 from airglyph_capture.datasets import check_name
+from airglyph_capture.format_version import newer_format
 from airglyph_capture.study import FORMAT, MAX_TEXT_LENGTH, MAX_TRIALS, PEN_CODES, Study
 from airglyph_capture.study_order import trial_count
 from airglyph_capture.study_text import StudyText, suggestion
@@ -44,9 +45,7 @@ def read_study(source: StudyText) -> Study:
     """The settings, with pens as `ray` and `planar`. Nothing is checked against the library."""
     table = source.table()
     if isinstance(version := table.get("format"), int) and version > FORMAT:
-        raise source.fault(
-            "format", f"it has format {version} and this Airglyph reads up to {FORMAT}; upgrade it"
-        )
+        raise source.fault("format", newer_format(version, FORMAT))
     settings = {key: _setting(source, key, value) for key, value in table.items()}
     for key, example in (("format", FORMAT), ("title", '"My study"'), ("consent", '"What they agree to"')):
         if not str(settings.get(key, "")).strip():

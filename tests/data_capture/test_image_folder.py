@@ -122,7 +122,7 @@ def test_a_failed_write_leaves_nothing(tmp_path, name):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('{"version": 2, "labels": 1}', "newer"), ("{", "damaged"), ('{"labels": 1}', "damaged")],
+    [('{"version": 2, "labels": 1}', "upgrade"), ("{", "damaged"), ('{"labels": 1}', "damaged")],
 )
 def test_a_bad_index_is_refused_rather_than_giving_wrong_labels(tmp_path, text, cause):
     fill(tmp_path, "_/a.png")

@@ -76,7 +76,7 @@ def test_labels_may_be_text(tmp_path, labels):
         (saved(img_data=BARS, gt_data=[1, 2, 3], label_names=["a", "b"]), "holds 3, which is no index"),
         (saved(img_data=BARS, gt_data=[0, 1, 1], label_names=["a", "b"]), "counts from 1"),
         (saved(img_data=BARS * 1j), "real numbers"),
-        (saved(img_data=BARS, airglyph_format=2), "newer"),
+        (saved(img_data=BARS, airglyph_format=2), "upgrade"),
         (saved(img_data=BARS)[:-9], "cut short"),
         (saved(img_data=np.zeros((0, 0, 2**30))), "over the limit"),
     ],

@@ -97,7 +97,7 @@ def test_other_arrays_are_refused_with_the_cause(tmp_path, content, cause):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"airglyph_format": 2}, "newer"),
+        ({"airglyph_format": 2}, "upgrade"),
         ({"stroke_offsets": [0, 5, 4]}, "never fall"),
         ({"drawing_offsets": [0, 1, 9]}, "from 0 to 2"),
         ({"fields": np.frombuffer(b"[1, 2]", np.uint8)}, "2 objects"),

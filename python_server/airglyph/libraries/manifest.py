@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from airglyph.libraries.files import read_limited
+from airglyph_capture.format_version import newer_format
 from airglyph_capture.toml_text import decode_toml
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.limits import MAX_LABEL_LENGTH
@@ -68,7 +69,7 @@ def check_label(label: str) -> None:
 def _validate(table: dict[str, Any]) -> Manifest:
     version = table.get("format")
     if isinstance(version, int) and version > FORMAT:
-        raise InputError(f"it has format {version}, and this release reads up to {FORMAT}; upgrade Airglyph")
+        raise InputError(newer_format(version, FORMAT))
     # Symbols are checked one by one, because msgspec's message leaves out a mapping's key.
     for label, entry in _convert(table.get("symbols", {}), dict[str, Any], "symbols").items():
         check_label(label)
