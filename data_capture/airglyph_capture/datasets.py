@@ -21,6 +21,7 @@ from airglyph_capture.database import (
     transaction,
 )
 from airglyph_capture.dataset_rows import Row
+from airglyph_capture.device_names import is_device_name
 from airglyph_capture.json_text import decode_json, encode_json
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError
@@ -30,7 +31,7 @@ FORMAT_VERSION = 1
 ENDING = ".sqlite"
 NO_REASON = "no reason given"
 
-_NAME = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w[\w.-]{0,63}(?<!\.)", re.ASCII | re.IGNORECASE)
+_NAME = re.compile(r"\w[\w.-]{0,63}(?<!\.)", re.ASCII)
 _CURATED = "drawings d LEFT JOIN exclusions e USING (number) LEFT JOIN relabellings r USING (number)"
 _IN_USE = "role = 'drawing' AND reason IS NULL"
 
@@ -249,7 +250,7 @@ class Dataset:
 
 def check_name(name: str) -> None:
     """Raise `InputError` unless `name` is safe as a file's name on every system."""
-    if not _NAME.fullmatch(name):
+    if not _is_safe(name):
         raise InputError(
             f"{name!r} cannot name a dataset. Use up to 64 of A-Z, a-z, 0-9, '_', '-' and '.', with no '-' "
             "or '.' first, no '.' last, and no name that Windows reserves, such as CON"
@@ -303,6 +304,10 @@ def open_dataset_file(name: str, data_dir: str | Path | None) -> Iterator[Datase
         yield Dataset(name, path, connection)
 
 
+def _is_safe(name: str) -> bool:
+    return _NAME.fullmatch(name) is not None and not is_device_name(name)
+
+
 def _file_names(data_dir: str | Path | None) -> list[str]:
     names = (path.stem for path in datasets_dir(data_dir).glob(f"*{ENDING}") if path.is_file())
-    return sorted(filter(_NAME.fullmatch, names))
+    return sorted(filter(_is_safe, names))

@@ -8,6 +8,7 @@ from typing import Any
 
 import msgspec
 
+from airglyph_capture.device_names import is_device_name
 from airglyph_capture.format_version import newer_format
 from airglyph_capture.json_text import decode_json, encode_json
 from airglyph_protocol.errors import InputError
@@ -18,8 +19,6 @@ MAX_INDEX_BYTES = 256 * 2**20
 
 _LONGEST = 40
 """Characters of a name. At four bytes each, it fits every file system, and Windows' 260 for a path."""
-
-_RESERVED = re.compile(r"con|prn|aux|nul|(com|lpt)[\d¹²³]", re.IGNORECASE)
 
 
 class ImageRecord(msgspec.Struct, omit_defaults=True):
@@ -59,7 +58,7 @@ def write_index(index: Index, folder: Path) -> None:
 def safe_name(text: str) -> str:
     """Letters, digits, `_` and `-` only, as a name that Windows, macOS and Linux all keep."""
     name = re.sub(r"[^\w-]+", "_", unicodedata.normalize("NFC", text))[:_LONGEST]
-    return f"_{name}" if name.startswith("-") or _RESERVED.fullmatch(name) else name
+    return f"_{name}" if name.startswith("-") or is_device_name(name) else name
 
 
 def folder_names(labels: Iterable[str]) -> dict[str, str]:

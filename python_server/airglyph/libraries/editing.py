@@ -24,6 +24,7 @@ from airglyph.libraries.library import (
 from airglyph.libraries.manifest import FORMAT, MANIFEST_NAME, MAX_FORMS, check_label, read_manifest
 from airglyph.libraries.svg import as_svg, read_strokes
 from airglyph_capture.atomic import write_atomically
+from airglyph_capture.device_names import is_device_name
 from airglyph_protocol.errors import InputError
 
 _HEAD = """\
@@ -42,7 +43,6 @@ include = {include}
 # turn = true                               # it is the same symbol when turned
 # mirror = true                             # it is the same symbol when mirrored
 """
-_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt).")
 
 
 @dataclass(frozen=True)
@@ -154,7 +154,7 @@ def _included(folder: Path, include: Sequence[str], label: str) -> Symbol | None
 def _free_names(folder: Path, label: str) -> Iterator[Path]:
     """New files in `folder` whose names are safe on any system, including those that ignore letter case."""
     stem = re.sub(r"[^\w-]+", "_", label.lower())[:40].strip("_-") or "symbol"
-    if _WINDOWS_DEVICE.fullmatch(stem):
+    if is_device_name(stem):
         stem += "_"
     taken = {label_of(path).casefold() for path in folder.iterdir() if path.suffix.lower() == ".svg"}
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))

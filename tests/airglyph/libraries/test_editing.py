@@ -88,6 +88,7 @@ def test_adding_to_a_bare_folder_keeps_its_symbols(make_library, vee):
     [
         ("../x", "x.svg"),
         ("CON", "con_.svg"),
+        ("comb", "comb.svg"),
         ("C:\\a", "c_a.svg"),
         ("..", "symbol.svg"),
         ("Box", "box-2.svg"),
