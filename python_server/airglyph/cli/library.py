@@ -89,11 +89,11 @@ def add(
     mirror: Annotated[bool | None, typer.Option(help="Whether it is the same symbol when mirrored.")] = None,
 ) -> None:
     """Copy SVG files into a library, as new symbols or as further forms."""
-    from airglyph.libraries.editing import add_form
+    from airglyph.libraries.editing import add_forms
     from airglyph.libraries.library import freedoms, svg_files
 
-    for file in [svg for path in files for svg in (path.is_dir() and svg_files(path)) or [path]]:
-        added = add_form(folder, file, label, turn, mirror)
+    svgs = [svg for path in files for svg in (path.is_dir() and svg_files(path)) or [path]]
+    for added in add_forms(folder, svgs, label, turn, mirror):
         print(
             f"{added.file.name} is form {added.form} of {added.label} ({freedoms(added.turn, added.mirror)})."
         )

@@ -3,9 +3,10 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import chain, count, islice
 from pathlib import Path
 from typing import Any
@@ -75,13 +76,18 @@ def new_library(folder: Path, title: str | None = None, include: str | None = No
     return path
 
 
-def add_form(
-    library: str, svg: Path, label: str | None = None, turn: bool | None = None, mirror: bool | None = None
-) -> Addition:
-    """Copy `svg` into a library as a new symbol, or as a further form of the one that has `label`.
+def add_forms(
+    library: str,
+    svgs: Iterable[Path],
+    label: str | None = None,
+    turn: bool | None = None,
+    mirror: bool | None = None,
+) -> Iterator[Addition]:
+    """Copy each file into a library as a new symbol, or as a further form of the one that has `label`.
 
     An included symbol that gains a form is copied in whole, since the manifest must then define it.
-    `turn` and `mirror` are left as they are if None. After an `InputError` nothing has changed.
+    `turn` and `mirror` are left as they are if None. The manifest is written once, when the iteration
+    ends for any reason. A file that raises `InputError` changes nothing, and those before it stay.
     """
     folder = find_library(library)
     if folder in map(find_library, shipped_libraries()):
@@ -89,51 +95,95 @@ def add_form(
             f"{folder.name} comes with Airglyph and cannot be changed; "
             f"make your own with `airglyph library new FOLDER --include {folder.name}`"
         )
-    check_label(label := label_of(svg) if label is None else label)
-    read_strokes(svg)
-    content, path = read_limited(svg), folder / MANIFEST_NAME
-    in_place = svg.resolve().parent == folder
-    if path.exists():
-        manifest = read_manifest(path)
-        inherited = None if label in manifest.symbols else _included(folder, manifest.include, label)
-        text = read_limited(path).decode()
-    else:
-        inherited = None
-        renamed = svg.resolve().name if in_place and label != label_of(svg) else None
-        text = _first_manifest(folder, [file for file in svg_files(folder) if file.name != renamed])
-
-    entry = _parse(text).get("symbols", {}).get(label)
-    forms = [] if entry is None else entry.get("forms", [f"{label}.svg"])
-    names = _free_names(folder, label)
-    changes: dict[str, Any] = {}
-    copies: dict[Path, bytes] = {}
-    if inherited is not None:
-        copies = {next(names): as_svg(form) for form in inherited.forms}
-        forms = [
-            {"file": c.name, "terminals": [*map(list, t)]}
-            | ({"variant": True} if i in inherited.variants else {})
-            | ({"like": [*copies][inherited.like[i]].name} if i in inherited.like else {})
-            for i, (c, t) in enumerate(zip(copies, inherited.terminals, strict=True))
-        ]
-        changes = {"title": inherited.title, "turn": inherited.turn, "mirror": inherited.mirror}
-    files = [folder / (form if isinstance(form, str) else form["file"]) for form in forms]
-    same = [file for file in files if file.is_file() and read_limited(file) == content]
-    file = same[0] if same else svg.resolve() if in_place else next(names)
-    changes |= {} if same else {"forms": [*forms, file.name]}
-    if len(changes.get("forms", ())) > MAX_FORMS:
-        raise InputError(f"{label!r} already has {MAX_FORMS} forms, which is the limit")
-    changes |= {key: value for key, value in (("turn", turn), ("mirror", mirror)) if value is not None}
+    options = {key: value for key, value in (("turn", turn), ("mirror", mirror)) if value is not None}
+    draft, finished = None, None
     try:
-        text = _with_symbol(text, label, changes)
-    except InputError as error:
-        raise error.at(str(path)) from None
-    for target, drawn in {**copies, file: content}.items():
-        if not target.exists():
-            _write(target, drawn)
-    _write(path.resolve(), text.encode())
-    entry = _parse(text)["symbols"][label]
-    form = [*files, file].index(file) + 1
-    return Addition(label, file, form, entry.get("turn", False), entry.get("mirror", False))
+        for svg in svgs:
+            check_label(name := label_of(svg) if label is None else label)
+            read_strokes(svg)
+            draft = draft or _Draft(folder, _manifest_text(folder, svg, name))
+            addition = draft.add(svg, name, options)
+            finished = draft.text
+            yield addition
+    finally:
+        if finished is not None:
+            _write((folder / MANIFEST_NAME).resolve(), finished.encode())
+
+
+class _Draft:
+    """A manifest's text and what it parses to, kept in step. It is of no more use once `add` has raised."""
+
+    def __init__(self, folder: Path, text: str) -> None:
+        self.text, self._meant, self._folder = text, _parse(text), folder
+        self._newline = "\r\n" if "\r\n" in text else "\n"
+        self._takes_tables = False
+        self._stems = {label_of(p).casefold() for p in folder.iterdir() if p.suffix.lower() == ".svg"}
+        self._library = cache(lambda name: load_library(str(find_library(name, folder))))
+
+    def add(self, svg: Path, label: str, options: dict[str, bool]) -> Addition:
+        folder, content = self._folder, read_limited(svg)
+        entry = self._meant.setdefault("symbols", {}).get(label)
+        forms = [] if entry is None else entry.get("forms", [f"{label}.svg"])
+        names = _free_names(folder, label, self._stems)
+        changes: dict[str, Any] = {}
+        copies: dict[Path, bytes] = {}
+        if entry is None and (inherited := self._included(label)) is not None:
+            copies = {next(names): as_svg(form) for form in inherited.forms}
+            forms = [
+                {"file": c.name, "terminals": [*map(list, t)]}
+                | ({"variant": True} if i in inherited.variants else {})
+                | ({"like": [*copies][inherited.like[i]].name} if i in inherited.like else {})
+                for i, (c, t) in enumerate(zip(copies, inherited.terminals, strict=True))
+            ]
+            changes = {"title": inherited.title, "turn": inherited.turn, "mirror": inherited.mirror}
+        files = [folder / (form if isinstance(form, str) else form["file"]) for form in forms]
+        same = [file for file in files if file.is_file() and read_limited(file) == content]
+        file = same[0] if same else svg.resolve() if svg.resolve().parent == folder else next(names)
+        changes |= {} if same else {"forms": [*forms, file.name]}
+        if len(changes.get("forms", ())) > MAX_FORMS:
+            raise InputError(f"{label!r} already has {MAX_FORMS} forms, which is the limit")
+        self._set(label, changes | options)
+        for target, drawn in {**copies, file: content}.items():
+            if not target.exists():
+                _write(target, drawn)
+                self._stems.add(label_of(target).casefold())
+        entry, form = self._meant["symbols"][label], [*files, file].index(file) + 1
+        return Addition(label, file, form, entry.get("turn", False), entry.get("mirror", False))
+
+    def _included(self, label: str) -> Symbol | None:
+        libraries = map(self._library, self._meant.get("include", ()))
+        return next((library.symbols[label] for library in libraries if label in library.symbols), None)
+
+    def _set(self, label: str, changes: dict[str, Any]) -> None:
+        symbols = self._meant["symbols"]
+        self.text += "" if self.text.endswith("\n") else self._newline
+        if label not in symbols:
+            symbols[label] = changes
+            longer = self.text + _table(label, changes).replace("\n", self._newline)
+            # A layout that took one new table takes any, so many new symbols cost one parse.
+            self.text = longer if self._takes_tables else self._first_right([longer], label)
+            self._takes_tables = True
+        for key, value in changes.items():
+            if symbols[label].get(key) != value:
+                symbols[label][key] = value
+                self.text = self._first_right(_edits(self.text, label, key, value, self._newline), label)
+
+    def _first_right(self, edits: Iterable[str], label: str) -> str:
+        """An edit is taken only if the manifest then parses to exactly what was meant."""
+        for edit in edits:
+            if _parse(edit) == self._meant:
+                return edit
+        cause = f"it cannot be edited as it is laid out; write [symbols.{_key(label)}] as a table"
+        raise InputError(cause).at(str(self._folder / MANIFEST_NAME))
+
+
+def _manifest_text(folder: Path, svg: Path, label: str) -> str:
+    """The folder's manifest, once checked, or else a first one to which `svg` can be added as `label`."""
+    if (path := folder / MANIFEST_NAME).exists():
+        read_manifest(path)
+        return read_limited(path).decode()
+    renamed = svg.resolve().name if svg.resolve().parent == folder and label != label_of(svg) else None
+    return _first_manifest(folder, [file for file in svg_files(folder) if file.name != renamed])
 
 
 def _first_manifest(
@@ -146,39 +196,13 @@ def _first_manifest(
     return text
 
 
-def _included(folder: Path, include: Sequence[str], label: str) -> Symbol | None:
-    libraries = (load_library(str(find_library(name, folder))) for name in include)
-    return next((library.symbols[label] for library in libraries if label in library.symbols), None)
-
-
-def _free_names(folder: Path, label: str) -> Iterator[Path]:
+def _free_names(folder: Path, label: str, taken: Container[str]) -> Iterator[Path]:
     """New files in `folder` whose names are safe on any system, including those that ignore letter case."""
     stem = re.sub(r"[^\w-]+", "_", label.lower())[:40].strip("_-") or "symbol"
     if is_device_name(stem):
         stem += "_"
-    taken = {label_of(path).casefold() for path in folder.iterdir() if path.suffix.lower() == ".svg"}
     stems = chain([stem], (f"{stem}-{number}" for number in count(2)))
     return (folder / f"{name}.svg" for name in stems if name.casefold() not in taken)
-
-
-def _with_symbol(text: str, label: str, changes: dict[str, Any]) -> str:
-    """Each edit is taken only if the manifest then parses to exactly what was meant."""
-    meant, newline = _parse(text), "\r\n" if "\r\n" in text else "\n"
-
-    def first_right(edits: Iterable[str]) -> str:
-        for edit in edits:
-            if _parse(edit) == meant:
-                return edit
-        raise InputError(f"it cannot be edited as it is laid out; write [symbols.{_key(label)}] as a table")
-
-    text += "" if text.endswith("\n") else newline
-    if label not in meant.setdefault("symbols", {}):
-        meant["symbols"][label] = changes
-        return first_right([text + _table(label, changes).replace("\n", newline)])
-    for key, value in changes.items():
-        meant["symbols"][label][key] = value
-        text = first_right(_edits(text, label, key, value, newline))
-    return text
 
 
 def _edits(text: str, label: str, key: str, value: Any, newline: str) -> Iterator[str]:

@@ -1,11 +1,13 @@
+import tomllib
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from airglyph.libraries.editing import add_form, new_library
+from airglyph.libraries.editing import add_forms, new_library
 from airglyph.libraries.library import load_library
 from airglyph_protocol.errors import InputError
 
@@ -16,6 +18,11 @@ VEE = '<svg xmlns="http://www.w3.org/2000/svg"><path d="M0 0 L5 9 L10 0" stroke=
 def vee(tmp_path):
     (tmp_path / "vee.svg").write_text(VEE)
     return tmp_path / "vee.svg"
+
+
+def add_form(library, svg, label=None, **options):
+    (added,) = add_forms(library, [svg], label, **options)
+    return added
 
 
 def contents(folder):
@@ -128,3 +135,32 @@ def test_a_refusal_changes_nothing(make_library, vee, manifest, content, cause):
 def test_a_shipped_library_is_not_changed(tmp_path):
     with pytest.raises(InputError, match="--include floorplan"):
         add_form("floorplan", tmp_path / "absent.svg")
+
+
+def many(folder, names):
+    for name in names:
+        (folder / f"{name}.svg").write_text(VEE.replace("L5", f"L{len(name)}"))
+    return [folder / f"{name}.svg" for name in names]
+
+
+@pytest.mark.parametrize("label", [None, "diode"])
+def test_files_added_together_give_what_they_give_one_by_one(tmp_path, label):
+    files = many(tmp_path, ["a b", "a+b", "diode", "zz", "diode"])
+    one, other = (str(new_library(tmp_path / name, "T", "electrical").parent) for name in ("one", "other"))
+    together = [(added.file.name, added.form) for added in add_forms(one, files, label, turn=True)]
+    singly = [add_form(other, file, label, turn=True) for file in files]
+    assert together == [(added.file.name, added.form) for added in singly]
+    assert contents(one) == contents(other)
+
+
+def test_files_before_a_refused_one_stay(make_library, vee):
+    with pytest.raises(InputError, match="no such file"):
+        list(add_forms(folder := make_library(), [vee, vee.with_name("absent.svg")]))
+    assert "vee" in load_library(folder).symbols
+
+
+def test_the_manifest_is_not_parsed_again_for_each_file(tmp_path):
+    folder, files = new_library(tmp_path / "mine").parent, many(tmp_path, [f"s{n}" for n in range(20)])
+    with patch("tomllib.loads", wraps=tomllib.loads) as parse:
+        assert len(list(add_forms(str(folder), files * 2, turn=True))) == 40
+    assert parse.call_count <= 3
