@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from airglyph.classroom.learner import Learner
-from airglyph.libraries.library import find_library, library_names, load_library, shipped_libraries
+from airglyph.libraries.library import find_library, library_names, shipped_libraries
+from airglyph.loading import load_recognizer
 from airglyph.recognizers.methods import Method
 from airglyph_capture.boards import open_boards
 from airglyph_capture.database import default_data_dir
@@ -37,12 +38,8 @@ def open_learner(
 
     Raises `InputError` while a server uses the data folder: teach that one through a `Client`.
     """
-    from airglyph.libraries.fitting import fit_library
-    from airglyph.recognizers.model_file import load_model
-
     if (library is None) == (model is None):
         raise InputError("give either a library or a model")
     with open_boards(Path(data_dir) if data_dir else default_data_dir()) as store:
         path = None if model is None else Path(model)
-        base = load_model(path) if path else fit_library(load_library(library or ""), Method())
-        yield Learner(store, base, subject_of(path, library or ""))
+        yield Learner(store, load_recognizer(path, library, Method()), subject_of(path, library or ""))

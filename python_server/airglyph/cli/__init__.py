@@ -5,9 +5,9 @@ import sys
 from importlib import import_module
 
 from airglyph.cli import heap
-from airglyph.cli.console import printable
 from airglyph.cli.interruption import interruptible
 from airglyph.cli.windows_paths import expanding_paths
+from airglyph.plain_text import printable
 from airglyph_protocol.errors import InputError
 
 COMMANDS = (

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from airglyph.cli.console import printable
 from airglyph.cli.options import DataDirOption, existing_data_dir
+from airglyph.plain_text import printable
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:

@@ -4,9 +4,10 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from airglyph.cli.console import print_written, printable, showing_progress
+from airglyph.cli.console import print_written, showing_progress
 from airglyph.evaluation import bulls_eye_report
 from airglyph.evaluation.bulls_eye import bulls_eye
+from airglyph.plain_text import printable
 from airglyph.recognizers.retrieval.methods import Retrieval
 from airglyph_protocol.drawing import Drawing
 

@@ -12,8 +12,6 @@ from airglyph.plain_text import printable
 from airglyph.progress import tracked_by
 from airglyph_protocol.errors import InputError
 
-__all__ = ["print_refusal", "print_written", "printable", "showing_progress"]
-
 
 def print_refusal(error: InputError, as_json: bool, **more: Any) -> None:
     """The line that stands in place of a drawing's answer. `more` are further keys of its JSON."""

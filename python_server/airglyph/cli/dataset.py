@@ -6,16 +6,14 @@ from typing import Annotated
 
 import typer
 
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import showing_progress
 from airglyph.cli.options import DataDirOption
-from airglyph.plain_text import counted
+from airglyph.plain_text import counted, printable
 from airglyph.progress import track
 from airglyph_capture.formats import WRITTEN_ENDINGS
 from airglyph_protocol.errors import InputError
 
-dataset = typer.Typer(
-    help="Import, curate and export stored drawings.", no_args_is_help=True, rich_markup_mode=None
-)
+dataset = typer.Typer(help="Import, curate and export stored drawings.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A stored dataset, as `list` shows it.")]
 Numbers = Annotated[

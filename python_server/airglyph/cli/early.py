@@ -7,8 +7,9 @@ from pathlib import Path
 
 import msgspec
 
-from airglyph.cli.console import print_refusal, print_written, printable, showing_progress
+from airglyph.cli.console import print_refusal, print_written, showing_progress
 from airglyph.evaluation.splits import Split
+from airglyph.plain_text import printable
 from airglyph.recognizers.early.estimator import Decision, EarlyRecognizer
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_protocol.drawing import Drawing

@@ -4,9 +4,10 @@ import json
 from dataclasses import asdict
 from pathlib import Path
 
-from airglyph.cli.console import print_written, printable, showing_progress
+from airglyph.cli.console import print_written, showing_progress
 from airglyph.evaluation.signatures import evaluate_signatures
 from airglyph.evaluation.signatures_report import save_cip_curves, summary
+from airglyph.plain_text import printable
 from airglyph_protocol.drawing import Drawing
 
 

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
-from airglyph.cli.console import printable
 from airglyph.cli.options import DataDirOption, existing_data_dir
-from airglyph.plain_text import counted
+from airglyph.plain_text import counted, printable
 from airglyph_protocol.errors import InputError
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import showing_progress
 from airglyph.loading import DEFAULT_LIBRARY
 from airglyph.picture_file import picture_format
-from airglyph.plain_text import counted
+from airglyph.plain_text import counted, printable
 from airglyph.recognizers.methods import Method
 
 library = typer.Typer(help="See, make and check symbol libraries.", no_args_is_help=True)

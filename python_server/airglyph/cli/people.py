@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli import options
-from airglyph.cli.console import printable, showing_progress
+from airglyph.cli.console import showing_progress
+from airglyph.plain_text import printable
 from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 

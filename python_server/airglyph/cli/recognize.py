@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli import options
-from airglyph.cli.console import print_refusal, printable, showing_progress
+from airglyph.cli.console import print_refusal, showing_progress
+from airglyph.plain_text import printable
 from airglyph.progress import track
 from airglyph_protocol.errors import InputError
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 import msgspec
 
 from airglyph.classroom.line_reading import read_line
-from airglyph.cli.console import print_refusal, printable
+from airglyph.cli.console import print_refusal
+from airglyph.plain_text import printable
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_protocol.drawing import Drawing
 from airglyph_protocol.errors import InputError

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from airglyph.cli import options
-from airglyph.cli.console import print_written, printable, showing_progress
+from airglyph.cli.console import print_written, showing_progress
 from airglyph.cli.windows_paths import typed_path
 from airglyph.picture_file import picture_format
+from airglyph.plain_text import printable
 from airglyph.progress import track
 from airglyph.recognizers.methods import Turn
 from airglyph.recognizers.retrieval.methods import Retrieval

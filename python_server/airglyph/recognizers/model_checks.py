@@ -3,6 +3,7 @@
 Each check raises a built-in error, which `load_model` turns into an `InputError`.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import is_dataclass, replace
 from functools import cache
@@ -19,7 +20,7 @@ from airglyph_protocol.errors import InputError
 _PROBE = Drawing(as_strokes([[[0, 0, 0], [1, 2, 10], [2, 0, 20]]]))
 _LONG_PROBE = Drawing(_PROBE.strokes * 3)  # enough points for a look
 _FARTHEST = 1e100  # a clean symbol's coordinates are squared, and divided by its size
-_hints = cache(get_type_hints)
+_hints: Callable[[type], dict[str, Any]] = cache(get_type_hints)
 
 
 def check_fields(part: object) -> None:

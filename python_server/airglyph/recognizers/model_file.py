@@ -21,6 +21,7 @@ from airglyph.recognizers.methods import MethodName, load_class
 from airglyph.recognizers.model_checks import check_fields, rehearse
 from airglyph.recognizers.recognizer import Recognizer
 from airglyph_capture.atomic import write_atomically
+from airglyph_capture.format_version import newer_format
 from airglyph_capture.npz_archive import check_characters
 from airglyph_protocol.errors import InputError
 
@@ -107,10 +108,7 @@ def _contents(archive: ZipFile) -> Any:
     if contents["format"] != FORMAT:
         raise ValueError("model.json is of another format")
     if contents["version"] > VERSION:
-        raise InputError(
-            f"the model has format version {contents['version']}, and this Airglyph reads up to "
-            f"{VERSION}; upgrade Airglyph"
-        )
+        raise InputError(newer_format(contents["version"], VERSION))
     return contents
 
 

@@ -14,6 +14,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from airglyph_capture.atomic import write_atomically
+from airglyph_capture.format_version import newer_format
 from airglyph_protocol.errors import InputError
 from airglyph_protocol.fields import Role
 from airglyph_protocol.joining import ALPHABET, SECRET_LENGTHS, JoinLink, fingerprint, make_code, new_secret
@@ -64,8 +65,7 @@ class Credentials:
         try:
             text = self._codes.read_text("utf-8-sig")
             if (version := msgspec.json.decode(text, type=_Versioned).version) > FORMAT_VERSION:
-                formats = f"format {version} and this Airglyph reads up to {FORMAT_VERSION}"
-                raise InputError(f"the codes have {formats}; upgrade it").at(str(self._codes))
+                raise InputError(newer_format(version, FORMAT_VERSION)).at(str(self._codes))
             secrets = msgspec.json.decode(text, type=_Secrets)
         except (msgspec.DecodeError, UnicodeError):
             problem = "the codes are damaged; delete this file to have new ones made"
