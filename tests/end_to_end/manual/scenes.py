@@ -97,6 +97,7 @@ def with_few_drawings(reader):
 
 @scene("docs/datasets.md")
 def with_files_to_import(reader):
+    write_drawings(drawn(1, seed=3), "lab2.jsonl")
     write_drawings(drawn(72), "train.jsonl.gz")
     Path("more").mkdir()
     write_drawings(drawn(1, seed=2), "more/p07.inkml")

@@ -19,6 +19,8 @@ PARSED_ONLY = {
         "trains the encoder"
     ),
     "AIRGLYPH_FUZZ_SECONDS=600 pytest tests/faults/test_fuzzing.py -s": "a longer run of a test",
+    "AIRGLYPH_FUZZ_SECONDS=600 nunit-console -noresult -include=Fuzzing "
+    "unity_client/Headless/Tests/bin/Release/netstandard2.1/Airglyph.Tests.dll": "a longer run of a test",
     "AIRGLYPH_STUDY_KILLS=200 pytest tests/end_to_end/test_study.py -k kills -s": "a longer run of a test",
     "AIRGLYPH_RIG_PARTICIPANTS=18 AIRGLYPH_RIG_DATA_DIR=simulated "
     "pytest tests/unity/test_rig_paper_studies.py": "a longer run of a test",
