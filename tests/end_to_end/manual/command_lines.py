@@ -51,6 +51,11 @@ def parse(words, whole=True):
         case ["pytest", file, *_]:
             assert all(f'"{setting.split("=")[0]}"' in _read(file) for setting in settings)
             assert "def test_" in _read(file)
+        case ["nunit-console", "-noresult", category, assembly]:
+            fuzzing = _read("unity_client/Package/Tests/Editor/Wire/Fuzzing.cs")
+            names = [category.removeprefix("-include="), *(setting.split("=")[0] for setting in settings)]
+            assert all(f'"{name}"' in fuzzing for name in names)
+            assert ROOT / assembly == tasks.HEADLESS / tasks.NUNIT_TESTS
         case ["dotnet", "run", "--project", project, "-c", "Release", "--", poses, *options] if (
             project == RIG
         ):

@@ -7,7 +7,6 @@ AIRGLYPH_BENCH_SECONDS says. The clients share the server's machine, so every ti
 import asyncio
 import gc
 import math
-import os
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
@@ -31,12 +30,11 @@ from airglyph.evaluation.bench.classroom_members import (
     stall,
 )
 from airglyph.evaluation.bench.corpus import Corpus
-from airglyph.evaluation.bench.figure import Figure, percentiles, timed
+from airglyph.evaluation.bench.figure import Figure, bench_seconds, percentiles, timed
 from airglyph.evaluation.bench.processes import Served, resident_megabytes, serving
 from airglyph.recognizers.recognizer import batches
 from airglyph_protocol.board_client import BoardClient
 from airglyph_protocol.drawing import Stroke
-from airglyph_protocol.errors import InputError
 from airglyph_protocol.messages import Keep
 
 Symbols: TypeAlias = Sequence[Sequence[Stroke]]
@@ -44,7 +42,7 @@ Nuisance: TypeAlias = Callable[[], Coroutine[None, None, None]]
 
 MEMBERS = 32
 _TIMING_MEMBERS = 4
-_SECONDS = 300
+_SECONDS, _LONGEST_S = 300, 1000  # a longer lesson would fill the board
 _BRIEF_SHARE = 0.05  # of that time, for each lesson that nobody disturbs
 _WARM_SHARE = 0.1  # after which the server's memory counts as its first
 _TARGET_MS = 20
@@ -55,7 +53,7 @@ _JOINED_STROKES = 5_000
 
 
 def measure(corpus: Corpus) -> Iterator[Figure]:
-    seconds, rng = _seconds(), np.random.default_rng(0)
+    seconds, rng = bench_seconds(_SECONDS, most=_LONGEST_S), np.random.default_rng(0)
     symbols = [on_board(corpus.test[index], rng) for index in rng.permutation(len(corpus.test))[:1000]]
     brief = max(2, seconds * _BRIEF_SHARE)
     with serving() as server:
@@ -183,11 +181,3 @@ def _joining(server: Served, symbols: Symbols) -> Figure:
     return Figure(
         f"Joining a board of {len(mirror.items):,} strokes ({points:,} points)", seconds, "s", at_most=1
     )
-
-
-def _seconds() -> float:
-    given = os.environ.get("AIRGLYPH_BENCH_SECONDS") or str(_SECONDS)
-    with suppress(ValueError):
-        if 2 <= float(given) <= 1000:  # a longer lesson would fill the board
-            return float(given)
-    raise InputError(f"AIRGLYPH_BENCH_SECONDS must be a number from 2 to 1000, not {given[:20]!r}")

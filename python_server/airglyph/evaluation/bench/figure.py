@@ -1,11 +1,15 @@
 """One measured number, and ways to take it."""
 
+import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+
+from airglyph_protocol.errors import InputError
 
 T = TypeVar("T")
 
@@ -80,3 +84,12 @@ def percentiles(
         yield Figure(
             f"{name}, 99th percentile", float(np.percentile(milliseconds, 99)), "ms", at_most=slowest
         )
+
+
+def bench_seconds(usual: float, most: float) -> float:
+    """How long a long benchmark runs: as AIRGLYPH_BENCH_SECONDS says, or else the `usual` time."""
+    given = os.environ.get("AIRGLYPH_BENCH_SECONDS") or str(usual)
+    with suppress(ValueError):
+        if 2 <= float(given) <= most:
+            return float(given)
+    raise InputError(f"AIRGLYPH_BENCH_SECONDS must be a number from 2 to {most:g}, not {given[:20]!r}")

@@ -6,7 +6,6 @@ the work is steady and growth means a leak. What a server holds is counted while
 
 import asyncio
 import math
-import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, suppress
 from dataclasses import replace
@@ -23,19 +22,18 @@ import psutil
 from airglyph.evaluation.bench.classroom_links import Receiver
 from airglyph.evaluation.bench.classroom_members import on_board
 from airglyph.evaluation.bench.corpus import Corpus
-from airglyph.evaluation.bench.figure import Figure
+from airglyph.evaluation.bench.figure import Figure, bench_seconds
 from airglyph.evaluation.bench.soak_links import Line, browser, headset
 from airglyph.evaluation.bench.soak_server import Observed, Usage, observed
 from airglyph.evaluation.bench.soak_visit import Crowd, Visit
 from airglyph.progress import track
 from airglyph.server.binding import LOOPBACK
 from airglyph.server.loop import WORKERS
-from airglyph_protocol.errors import InputError
 from airglyph_protocol.fields import Role
 
 Way: TypeAlias = Callable[[Observed, Receiver], AbstractAsyncContextManager[Line]]
 
-_SECONDS = 1800
+_SECONDS, _LONGEST_S = 1800, 7 * 24 * 3600
 _WARM_SHARE = 0.2
 _FLAT_MB = 10
 _SETTLING_S = 3
@@ -66,7 +64,7 @@ class _Stretch(NamedTuple):
 
 
 def measure(corpus: Corpus) -> Iterator[Figure]:
-    seconds, rng = _seconds(), np.random.default_rng(0)
+    seconds, rng = bench_seconds(_SECONDS, most=_LONGEST_S), np.random.default_rng(0)
     symbols = [on_board(corpus.test[index], rng) for index in rng.permutation(len(corpus.test))[:1000]]
     with observed() as plain, observed(lan=True) as secure:
         yield from soak({"Plain": Crowd(plain, symbols), "TLS": Crowd(secure, symbols)}, seconds)
@@ -190,11 +188,3 @@ async def _counting_losses(crowd: Crowd) -> AsyncIterator[None]:
         crowd.faults["connections lost"] += 1
         if crowd.server.process.status() == psutil.STATUS_ZOMBIE:
             raise ChildProcessError("airglyph serve has ended") from None
-
-
-def _seconds() -> float:
-    given = os.environ.get("AIRGLYPH_BENCH_SECONDS") or str(_SECONDS)
-    with suppress(ValueError):
-        if 2 <= float(given) < math.inf:
-            return float(given)
-    raise InputError(f"AIRGLYPH_BENCH_SECONDS must be a number from 2 up, not {given[:20]!r}")
