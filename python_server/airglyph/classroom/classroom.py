@@ -113,11 +113,13 @@ class Classroom(Room[Read | Prepared | Worked | InputError]):
             board.stored.create()
 
     def _left(self, session: Session) -> None:
-        del self._boards.places[session]
+        place = self._boards.places.pop(session)
         self._boards.snapshots.pop(session, None)
         self._hints.leave(session)
         self._ungrouped.pop(session, None)
         if not session.watch and not self.members.of_writer(session.board, session.writer):
+            if learner := self.shelf.learner(place.state.library):
+                learner.release(session.writer)
             with suppress(StorageError), self._boards.transaction(session) as board:
                 board.news += filter(None, [board.roster.event(session.writer)])
 

@@ -145,6 +145,10 @@ class Learner:
             self._writers.popitem(last=False)
         return knowledge
 
+    def release(self, writer: str) -> None:
+        """Free the memory that holds a writer's habits ready. They stay in the store."""
+        self._writers.pop(writer, None)
+
     def example(self, drawing: Drawing, name: str, writer: str | None = None) -> Example:
         """A lesson under the label that `name` stands for. Raises `InputError` if it cannot be one."""
         if not self._learns:

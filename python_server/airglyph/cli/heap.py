@@ -3,10 +3,13 @@
 import atexit
 import gc
 import sys
+import time
 from contextlib import suppress
+from threading import Thread
 
 _YOUNG_IN_A_COMMAND, _YOUNG_IN_A_SERVER = 100_000, 700  # new objects between collections
 _M_ARENA_MAX = -8
+_TRIM_S = 10
 
 
 def collect_seldom() -> None:
@@ -21,11 +24,18 @@ def share_between_threads() -> None:
 
 
 def settle_for_serving() -> None:
-    """Give back what starting up needed, and keep each later collection brief."""
+    """Keep each collection brief, and from now on give freed memory back to the system."""
     gc.collect(0)
     gc.freeze()
     gc.set_threshold(_YOUNG_IN_A_SERVER)
-    _call_glibc("malloc_trim", 0)
+    Thread(target=_trim_for_ever, name="airglyph-heap", daemon=True).start()
+
+
+def _trim_for_ever() -> None:
+    """glibc keeps what is freed between blocks that are still in use, such as a fit's scratch arrays."""
+    while True:
+        _call_glibc("malloc_trim", 0)
+        time.sleep(_TRIM_S)
 
 
 def _call_glibc(name: str, *arguments: int) -> None:
