@@ -181,3 +181,14 @@ def test_a_method_that_cannot_learn_still_lets_a_writer_choose(room, nearest):
     assert finish(ann, TeachInk, "vee").code == "cannot_learn"
     ann.do(Choose, ann.panel.offer, 1)
     assert (ann.sees, [lesson.label for lesson in room.learner.lessons()]) == (["tall"], ["vee"])
+
+
+def test_a_habit_leaves_memory_with_its_writer_and_counts_again_on_their_return(room):
+    ann = room.join("ann")
+    offered(ann, HOOK)
+    ann.do(Choose, ann.panel.offer, 1)
+    assert offered(ann, HOOK)[0] == "tall"
+    assert room.learner.knowledge("ann").ready
+    room.classroom.leave(ann.client)
+    assert not room.learner.knowledge("ann").ready
+    assert best(room.learner, HOOK, "ann") == "tall"

@@ -255,3 +255,8 @@ def test_a_setting_of_another_method_is_refused():
         Method(MethodName.DEEP_ELM, turn=Turn.ANY)
     with pytest.raises(InputError, match="settings of deep-elm"):
         Method(members=3)
+
+
+def test_an_encoder_that_is_given_the_wrong_input_raises_what_loading_a_model_catches():
+    with pytest.raises(ValueError, match="cannot be run"):
+        shipped_encoder()(np.zeros((1, 8, 8), np.float32))

@@ -30,7 +30,10 @@ class Encoder:
 
     def __call__(self, pictures: NDArray[np.uint8]) -> Matrix:
         """Unit vectors of shape (n, SIZE) for pictures of shape (n, side, side). Any thread may call it."""
-        features: Matrix = self._session.run(None, {"pictures": pictures[:, np.newaxis]})[0]
+        try:
+            features: Matrix = self._session.run(None, {"pictures": pictures[:, np.newaxis]})[0]
+        except Exception as error:
+            raise ValueError(f"the encoder cannot be run: {error}") from error  # its errors share no base
         features /= np.sqrt(np.vecdot(features, features))[:, np.newaxis]
         return features
 
@@ -42,10 +45,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # one picture is too small to share; batches run side by side
         options.enable_cpu_mem_arena = False
-        try:
-            return onnxruntime.InferenceSession(self.onnx.tobytes(), options, ["CPUExecutionProvider"])
-        except Exception as error:
-            raise ValueError(f"the encoder cannot be loaded: {error}") from error  # its errors share no base
+        return onnxruntime.InferenceSession(self.onnx.tobytes(), options, ["CPUExecutionProvider"])
 
 
 @cache
