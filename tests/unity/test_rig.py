@@ -14,6 +14,7 @@ from airglyph.ink.hand import Control
 
 POSES = Path(__file__).parents[2] / "unity_client" / "poses"
 SQUARE = paced([np.array([[0.8, 0.6], [1.1, 0.6], [1.1, 0.9], [0.8, 0.9], [0.8, 0.6]])])
+ZIGZAG = paced([np.c_[np.linspace(0.7, 1.2, 10), 0.7 + 0.05 * np.array([0, 0, -1, 1, -1, 1, -1, 1, 0, 0])]])
 START = json.dumps(HEADER) + "\n"
 
 
@@ -70,10 +71,11 @@ def test_drawing_allocates_nothing_on_the_main_thread(rig, address):
 
 def test_pictures_show_the_ink_and_name_the_candidates(rig, address, tmp_path):
     wand = Wand(Control.PROJECTION, 0.6)
-    steps = [*wand.begin(), *wand.draw(SQUARE), *wand.press(Button.CONFIRM), {"wait": "candidates"}]
+    steps = [*wand.begin(), *wand.draw(ZIGZAG), *wand.press(Button.CONFIRM), {"wait": "candidates"}]
     printed = rig.play(steps, address, "--board", "svg", "--picture", tmp_path / "board.svg")
     text = " ".join(ElementTree.parse(tmp_path / "board.svg").getroot().itertext())
     assert f"{printed['candidates'][0]['candidates'][0]['score']:.0%}" in text
+    assert "Resistor" in text
 
     for board in ("svg", "empty"):
         rig.play(wand.begin(), address, "--board", board, "--picture", tmp_path / f"{board}.png")

@@ -46,7 +46,7 @@ def test_a_newer_format_is_refused_by_name(saved, tmp_path):
     def newer(name, data):
         return json.dumps(json.loads(data) | {"version": VERSION + 1}) if name == "model.json" else data
 
-    with pytest.raises(InputError, match=rf"newer: .*version {VERSION + 1}.*upgrade"):
+    with pytest.raises(InputError, match=rf"newer: .*format {VERSION + 1}.*upgrade"):
         load_model(rewritten(saved, tmp_path / "newer", newer))
 
 
