@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -88,14 +88,19 @@ def serving(*arguments: object, cache: Path | None = None, command: str = "serve
         ) as process,
     ):
         try:
-            lines = (line.split() for line in process.stdout or ())
-            addresses = (words[-1] for words in lines if words[:1] in (["Page:"], ["Ready"]))
-            page, address = next(addresses, ""), next(addresses, "")
-            if not address:
-                raise ChildProcessError(f"airglyph {command} ended before it was ready")
+            page, address = announced(process.stdout or (), command)
             yield Served(address, page, process.pid, time.perf_counter() - started)
         finally:
             process.terminate()
+
+
+def announced(output: Iterable[str], command: str = "serve") -> tuple[str, str]:
+    """Read a server's output as far as its ready line. Returns the addresses of its page and its port."""
+    addresses = (words[-1] for words in map(str.split, output) if words[:1] in (["Page:"], ["Ready"]))
+    page, address = next(addresses, ""), next(addresses, "")
+    if not address:
+        raise ChildProcessError(f"airglyph {command} ended before it was ready")
+    return page, address
 
 
 def _environment(cache: Path | None) -> dict[str, str]:

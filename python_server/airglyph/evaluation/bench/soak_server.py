@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
+from airglyph.evaluation.bench.processes import announced
 from airglyph.server.binding import LOOPBACK
 from airglyph.server.credentials import Credentials
 from airglyph_capture.boards import FILE_NAME
@@ -77,10 +78,8 @@ def observed(*options: object, lan: bool = False) -> Iterator[Observed]:
         command = [sys.executable, "-c", _ON_LOOPBACK, *arguments]
         with psutil.Popen(command, stdout=subprocess.PIPE, stderr=log, encoding="utf-8") as launched:
             try:
-                places = (line.split()[-1] for line in launched.stdout if line.startswith(("Page:", "Ready")))
-                page, port = next(places, ""), urlsplit(next(places, "")).port
-                if not port:
-                    raise ChildProcessError("airglyph serve ended before it was ready")
+                page, address = announced(launched.stdout)
+                port = urlsplit(address).port or 0
                 # On Windows, a venv's python.exe is a launcher.
                 process = next(iter(launched.children()), launched)
                 yield Observed(process, port, page, Path(name), Credentials(Path(name)) if lan else None)
